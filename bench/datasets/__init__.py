@@ -1,0 +1,1 @@
+"""Labelled count matrices: their cards, downloads and readers."""
