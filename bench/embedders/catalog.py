@@ -20,6 +20,7 @@ VISIBLE_COLUMNS: dict[MethodType, tuple[str, ...]] = {
 
 # The ranked types, each with the method that it has to beat to be worth its cost.
 BASELINE_OF_TYPE: dict[MethodType, str] = {"zero-shot": "pca", "integration": "harmony"}
+UNRANKED_TYPES = VISIBLE_COLUMNS.keys() - BASELINE_OF_TYPE.keys()
 
 # A module that each of the package's extras installs.
 MODULE_OF_EXTRA = {"scvi": "scvi"}
@@ -43,10 +44,6 @@ class MethodCard(Card):
     libraries: tuple[str, ...] = ()
     """Distributions whose versions are recorded with each result."""
     extra: str | None = None
-
-    @property
-    def ranked(self) -> bool:
-        return self.type in BASELINE_OF_TYPE
 
     def missing(self) -> str | None:
         """What to install before this method can run here, if anything."""

@@ -1,0 +1,38 @@
+"""PCA, and the corrections that are applied before or after it."""
+
+import harmonypy
+import numba
+import numpy as np
+import scanpy as sc
+from anndata import AnnData
+
+from bench.embedders.embedding import ONE_BATCH, Embedding
+from bench.embedders.preprocessing import has_one_batch, log_variable_genes, scaled_components
+from bench.errors import BenchError
+
+
+def pca(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
+    logged = log_variable_genes(counts, n_genes)
+    return Embedding(scaled_components(logged.X.toarray(), n_components))
+
+
+def harmony(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
+    components = pca(counts, n_genes=n_genes, n_components=n_components).values
+    if has_one_batch(counts):
+        return Embedding(components, note=ONE_BATCH)
+    # harmonypy would take every core; numba's limit is this process's share of them.
+    result = harmonypy.run_harmony(
+        components, counts.obs, "batch", verbose=False, ncores=numba.get_num_threads()
+    )
+    return Embedding(np.asarray(result.Z_corr))
+
+
+def combat(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
+    if has_one_batch(counts):
+        uncorrected = pca(counts, n_genes=n_genes, n_components=n_components)
+        return Embedding(uncorrected.values, note=ONE_BATCH)
+    sizes = counts.obs["batch"].value_counts()
+    if (sizes == 1).any():
+        raise BenchError(f"ComBat needs two cells in each batch; {sizes.idxmin()!r} has one.")
+    corrected = sc.pp.combat(log_variable_genes(counts, n_genes), "batch", inplace=False)
+    return Embedding(scaled_components(corrected, n_components))

@@ -1,0 +1,29 @@
+"""scvi-tools' autoencoders, trained on the tissue."""
+
+import scvi
+from anndata import AnnData
+
+from bench.embedders.embedding import ONE_BATCH, Embedding
+from bench.embedders.preprocessing import has_one_batch, log_normalised, variable_genes
+
+
+def train_scvi(
+    counts: AnnData, *, n_genes: int, n_latent: int, n_layers: int, seed: int
+) -> Embedding:
+    scvi.settings.seed = seed
+    model = _untrained_scvi(counts, n_genes=n_genes, n_latent=n_latent, n_layers=n_layers)
+    model.train(enable_progress_bar=False)
+    return Embedding(
+        model.get_latent_representation(),
+        note=ONE_BATCH if has_one_batch(counts) else "",
+        device=model.device.type,
+        state={name: value.cpu().numpy() for name, value in model.module.state_dict().items()},
+    )
+
+
+def _untrained_scvi(
+    counts: AnnData, *, n_genes: int, n_latent: int, n_layers: int
+) -> scvi.model.SCVI:
+    selected = counts[:, variable_genes(log_normalised(counts), n_genes, per_batch=True)].copy()
+    scvi.model.SCVI.setup_anndata(selected, batch_key="batch")
+    return scvi.model.SCVI(selected, n_latent=n_latent, n_layers=n_layers)

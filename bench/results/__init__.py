@@ -1,0 +1,1 @@
+"""The stored tables, and the ranks that are computed from them."""

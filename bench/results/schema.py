@@ -1,0 +1,107 @@
+"""The stored format: which tables a dataset's folder holds, and their columns."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import pandas as pd
+import pyarrow as pa
+
+FORMAT_VERSION = 1
+FORMAT_KEY = b"cellboard.format"
+
+Status = Literal["ok", "undefined", "failed"]
+
+_TEXT, _WHOLE, _REAL = pa.string(), pa.int64(), pa.float64()
+
+# A folder keeps one job for each value of these. Only the gene-selection tracks use the last three.
+SLOT = {
+    "track": _TEXT,
+    "dataset": _TEXT,
+    "method": _TEXT,
+    "route": _TEXT,
+    "n_genes": _WHOLE,
+    "design": _TEXT,
+}
+
+_COLUMNS = {
+    "scores": SLOT
+    | {"seed": _WHOLE, "metric": _TEXT, "value": _REAL, "status": _TEXT, "note": _TEXT}
+    | {"job": _TEXT},
+    "labels": SLOT | {"label": _TEXT, "metric": _TEXT, "value": _REAL, "job": _TEXT},
+    "maps": SLOT
+    | {"x": pa.float32(), "y": pa.float32(), "label": _TEXT, "batch": _TEXT, "job": _TEXT},
+    "composition": {
+        "track": _TEXT,
+        "dataset": _TEXT,
+        "label": _TEXT,
+        "batch": _TEXT,
+        "cells": _WHOLE,
+    },
+    "jobs": SLOT
+    | {
+        "job": _TEXT,
+        "method_name": _TEXT,
+        "method_type": _TEXT,
+        "fingerprint": _TEXT,
+        "protocol": _WHOLE,
+        "parameters": _TEXT,
+        "status": _TEXT,
+        "note": _TEXT,
+        "libraries": _TEXT,
+        "device": _TEXT,
+        "threads": _WHOLE,
+        "seconds": _REAL,
+        "cpu_seconds": _REAL,
+        "peak_memory_mb": _REAL,
+        "scoring_seconds": _REAL,
+        "finished": pa.timestamp("ms", tz="UTC"),
+    },
+}
+
+TABLES = {
+    name: pa.schema(columns, metadata={FORMAT_KEY: str(FORMAT_VERSION)})
+    for name, columns in _COLUMNS.items()
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    """What is known of a job before it runs. The fields are columns of the jobs table."""
+
+    job: str
+    """A hash of everything that goes into it."""
+    track: str
+    dataset: str
+    method: str
+    method_name: str
+    method_type: str
+    fingerprint: str
+    protocol: int
+    parameters: str
+    """JSON."""
+    route: str | None = None
+    n_genes: int | None = None
+    design: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a job produced. The store adds the columns that the job itself gives."""
+
+    tables: dict[str, pd.DataFrame]
+    """By name; `scores` at least."""
+    provenance: dict[str, Any] = field(default_factory=dict)
+    """More columns of the jobs table."""
+
+    @property
+    def status(self) -> Status:
+        statuses = set(self.tables["scores"]["status"])
+        return "failed" if "failed" in statuses else "ok" if "ok" in statuses else "undefined"
+
+    @property
+    def note(self) -> str:
+        """Why the job is not ok, or else the method's own remark."""
+        if self.status == "ok":
+            return self.provenance.get("note", "")
+        scores = self.tables["scores"]
+        return scores["note"][scores["status"] == self.status].iloc[0]
