@@ -12,6 +12,8 @@ class Source(Record):
     file: str
     url: str
     sha256: str
+    requirement: str | None = None
+    """Set for a wheel, which pip fetches from the user's own index. `url` is then its home page."""
 
 
 class DatasetCard(Card):

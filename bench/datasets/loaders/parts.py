@@ -1,0 +1,36 @@
+"""What a loader returns."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import pandas as pd
+from scipy import sparse
+
+from bench.datasets.counts import Matrix, canonical
+
+
+class Parts(NamedTuple):
+    counts: Matrix
+    """Cells × genes."""
+    cells: pd.DataFrame
+    """Indexed by the source's cell ids, with `label` and `batch`."""
+    genes: pd.DataFrame
+    """From `gene_table`."""
+
+
+def gene_table(**names: Iterable[str]) -> pd.DataFrame:
+    """Genes with their `symbol`, their `ensembl` id or both, named by symbol where there is one."""
+    genes = pd.DataFrame({kind: list(map(str, values)) for kind, values in names.items()})
+    return genes.set_index("symbol" if "symbol" in genes else "ensembl", drop=False)
+
+
+def stack(batches: Sequence[Parts]) -> Parts:
+    """All the batches' cells, on the genes that they share, in the first one's order."""
+    genes = reduce(
+        lambda kept, batch: kept[kept.index.isin(batch.genes.index)], batches, batches[0].genes
+    )
+    counts = [
+        canonical(batch.counts)[:, batch.genes.index.get_indexer(genes.index)] for batch in batches
+    ]
+    return Parts(sparse.vstack(counts), pd.concat([batch.cells for batch in batches]), genes)
