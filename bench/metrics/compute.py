@@ -1,0 +1,46 @@
+"""How the metrics use the processor: compiled kernels, on threads that never change a result."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from threading import Lock
+from typing import TypeVar
+
+import numba
+from threadpoolctl import threadpool_limits
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# A kernel's sums may be regrouped to use SIMD; the grouping is fixed when it is compiled.
+kernel = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "nsz"})
+
+_lock = Lock()
+_limits = ExitStack()
+_users = 0
+
+
+@contextmanager
+def _single_threaded_blas() -> Iterator[None]:
+    """BLAS rounds differently on several threads. The last caller to leave restores its limit."""
+    global _users
+    with _lock:
+        if not _users:
+            _limits.enter_context(threadpool_limits(1, user_api="blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limits.close()
+
+
+def run_tasks(work: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> list[Result]:
+    """The result of each task, in order."""
+    with _single_threaded_blas():
+        if threads == 1:
+            return [work(task) for task in tasks]
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(work, tasks))

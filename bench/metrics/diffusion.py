@@ -1,0 +1,38 @@
+"""Diffusion maps (Coifman et al. 2005), in which kBET looks for neighbours."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from bench.metrics.eigen import dominant_eigenpairs
+from bench.metrics.groups import cells_by_label
+
+_DIMENSIONS = 100
+
+
+def diffusion_map(graph: sparse.csr_array) -> np.ndarray:
+    """Multiscale coordinates for a symmetric graph in which every cell has an edge."""
+    cells = graph.shape[0]
+    dimensions = min(_DIMENSIONS, cells - 1)
+    density_free = _divide_by_ends(graph, graph.sum(axis=1))
+    transitions = _divide_by_ends(density_free, np.sqrt(density_free.sum(axis=1)))
+
+    # Every component has the eigenvalue 1, and Lanczos would find a repeated one only once.
+    components = cells_by_label(connected_components(graph, directed=False)[1])
+    spectra = [dominant_eigenpairs(transitions[rows][:, rows], dimensions) for rows in components]
+    pairs = [
+        (value, vector, rows)
+        for rows, (values, vectors) in zip(components, spectra, strict=True)
+        for value, vector in zip(values, vectors.T, strict=True)
+    ]
+    pairs.sort(key=lambda pair: -abs(pair[0]))
+
+    coordinates = np.zeros((cells, dimensions))
+    for column, (value, vector, rows) in enumerate(pairs[:dimensions]):
+        coordinates[rows, column] = vector * (value / (1 - value) if value < 1 - 1e-6 else 1)
+    return coordinates
+
+
+def _divide_by_ends(graph: sparse.csr_array, divisors: np.ndarray) -> sparse.csr_array:
+    ends = np.repeat(divisors, np.diff(graph.indptr)) * divisors[graph.indices]
+    return sparse.csr_array((graph.data / ends, graph.indices, graph.indptr), shape=graph.shape)

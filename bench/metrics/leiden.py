@@ -1,0 +1,48 @@
+"""Many runs of igraph's Leiden on one graph, in child processes.
+
+igraph holds the GIL, so threads can't share the runs. It also has one random generator per process,
+which can be replaced but not read back, so seeding it here would change the caller's.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from bench.metrics import leiden_worker
+from bench.metrics.compute import run_tasks
+
+Run = tuple[int, float]
+"""A seed and a resolution."""
+
+
+def leiden(
+    graph: sparse.csr_array, runs: Sequence[Run], *, threads: int = 1
+) -> dict[Run, np.ndarray]:
+    """Each run's clusters, coded from 0, on a symmetric graph: modularity, two iterations."""
+    cells = graph.shape[0]
+    edges = sparse.triu(graph, format="coo")
+    ends = edges.row.astype(np.int32).tobytes(), edges.col.astype(np.int32).tobytes()
+    # scanpy lists each edge twice. One of double weight is the same to Leiden, for half the work.
+    weights = (2 * edges.data.astype(np.float64)).tobytes()
+
+    def run_share(share: Sequence[Run]) -> dict[Run, np.ndarray]:
+        child = subprocess.run(
+            [sys.executable, "-P", leiden_worker.__file__],
+            input=pickle.dumps((cells, *ends, weights, share)),
+            capture_output=True,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, sys.path)))},
+        )
+        if child.returncode:
+            last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise RuntimeError(f"Leiden ended with status {child.returncode}. {last_words}".strip())
+        memberships = np.frombuffer(child.stdout, np.int32).reshape(len(share), cells)
+        return dict(zip(share, memberships, strict=True))
+
+    shares = [runs[start::threads] for start in range(min(threads, len(runs)))]
+    done = run_tasks(run_share, shares, threads)
+    return {run: clusters for share in done for run, clusters in share.items()}
