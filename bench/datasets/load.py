@@ -1,6 +1,5 @@
 """From a dataset's id to its counts."""
 
-import hashlib
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -12,7 +11,7 @@ from bench.datasets.catalog import DatasetCard, dataset_card
 from bench.datasets.counts import why_not_counts
 from bench.datasets.download import fetch
 from bench.datasets.fingerprint import fingerprint
-from bench.datasets.form import as_dataset
+from bench.datasets.form import as_dataset, opaque_id
 from bench.errors import BenchError
 from bench.storage import cache_dir, replacing
 
@@ -22,7 +21,7 @@ def load_dataset(dataset_id: str) -> AnnData:
 
     The first call downloads and prepares it; later ones read the cache.
 
-    >>> load_dataset("pancreas-mouse").shape  # doctest: +SKIP
+    >>> load_dataset("pancreas-mouse").shape
     (1886, 14877)
     """
     card = dataset_card(dataset_id)
@@ -52,15 +51,10 @@ def prepare(card: DatasetCard) -> AnnData:
         raise BenchError(f"Dataset {card.id!r} doesn't hold raw counts: its matrix {fault}.")
     cells = cells.assign(source_id=cells.index)
     cells.index = [
-        _opaque_id(card.id, batch, source_id)
+        opaque_id(card.id, batch, source_id)
         for batch, source_id in zip(cells["batch"], cells["source_id"], strict=True)
     ]
     return as_dataset(counts, cells, genes, name=card.id, species=card.species)
-
-
-def _opaque_id(*parts: str) -> str:
-    """Source ids can give a label away. Sorting by a hash also shuffles, with no generator."""
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
 def _read_cached(path: Path, card: DatasetCard) -> AnnData | None:
