@@ -1,0 +1,28 @@
+"""Cellboard: a benchmark and leaderboard for single-cell RNA-seq methods."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bench.datasets.load import load_dataset
+    from bench.results.ranking import rank
+    from bench.tracks.embedding.scoring import score
+
+__all__ = ["load_dataset", "rank", "score"]
+
+# Imported on first use, so that the command line and the site start without the scientific stack.
+_MODULES = {
+    "load_dataset": "bench.datasets.load",
+    "rank": "bench.results.ranking",
+    "score": "bench.tracks.embedding.scoring",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'bench' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,11 +1,14 @@
 """The methods' cards. Reading them imports none of the methods."""
 
+import shutil
+import subprocess
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
 from bench.cards import Card, read_cards
+from bench.embedders.command import DEFAULT_TIME_LIMIT, Command
 from bench.errors import unknown
 
 MethodType = Literal["zero-shot", "integration", "sees-labels", "control"]
@@ -22,39 +25,71 @@ VISIBLE_COLUMNS: dict[MethodType, tuple[str, ...]] = {
 BASELINE_OF_TYPE: dict[MethodType, str] = {"zero-shot": "pca", "integration": "harmony"}
 UNRANKED_TYPES = VISIBLE_COLUMNS.keys() - BASELINE_OF_TYPE.keys()
 
-# A module that each of the package's extras installs.
-MODULE_OF_EXTRA = {"scvi": "scvi"}
+# The modules that each of the package's extras installs.
+MODULES_OF_EXTRA = {
+    "scvi": ("scvi",),
+    "scanorama": ("scanorama",),
+    "fastmnn": ("scranpy",),
+    "pretrained": ("sentence_transformers", "torch", "transformers"),
+}
+
+_CARDS = Path(__file__).with_name("cards")
 
 
 class MethodCard(Card):
     type: MethodType
     baseline: bool = False
     """Whether the row carries the baseline badge."""
-    summary: str
-    recipe: str
+    summary: str = ""
+    recipe: str = ""
     paper: str | None = None
     code: str | None = None
-    function: str
+    function: str | None = None
     """`module:name` of a function from an AnnData and `parameters` to an `Embedding`."""
+    command: Command | None = None
+    """In place of a function: a program that reads counts and writes an embedding."""
+    time_limit: float = DEFAULT_TIME_LIMIT
+    """For the command, in seconds."""
+    folder: Path = _CARDS
+    """Where the command runs."""
     parameters: dict[str, Any] = {}
-    revision: int = 1
-    """Raised when the function's output changes, so that its results are computed again."""
+    revision: int | str = 1
+    """Changed when the method's output changes, so that its results are computed again."""
     starts_from: str | None = None
     """A method whose `Embedding` is passed to the function as `start`."""
+    fewest_cells_per_batch: int = 1
+    """The method doesn't apply to a dataset with a smaller batch."""
     libraries: tuple[str, ...] = ()
     """Distributions whose versions are recorded with each result."""
     extra: str | None = None
+    r_package: str | None = None
 
     def missing(self) -> str | None:
         """What to install before this method can run here, if anything."""
-        if self.extra and not find_spec(MODULE_OF_EXTRA[self.extra]):
+        if self.extra and not all(map(find_spec, MODULES_OF_EXTRA[self.extra])):
             return f'the {self.extra} extra: pip install ".[{self.extra}]" in a Cellboard checkout'
+        if self.r_package and not _has_r_package(self.r_package):
+            return f"R, with the {self.r_package} package"
+        if self.command and not _has_program(self.command[0], self.folder):
+            return f"the program {self.command[0]!r}"
         return None
+
+
+def _has_program(program: str, folder: Path) -> bool:
+    return bool(shutil.which(folder / program if "/" in program else program))
+
+
+@cache
+def _has_r_package(name: str) -> bool:
+    if not shutil.which("Rscript"):
+        return False
+    probe = ["Rscript", "--default-packages=base", "-e", f"find.package('{name}')"]
+    return subprocess.run(probe, capture_output=True).returncode == 0
 
 
 @cache
 def method_cards() -> dict[str, MethodCard]:
-    return read_cards(Path(__file__).with_name("cards"), MethodCard)
+    return read_cards(_CARDS, MethodCard)
 
 
 def method_card(method_id: str) -> MethodCard:

@@ -1,0 +1,32 @@
+"""The `bench` command: arguments and messages only.
+
+Each command imports what it needs when it runs, so that `--help` answers at once.
+"""
+
+import sys
+
+import typer
+
+from bench.cli import listing, rank, run, score, site
+from bench.cli.output import warn
+from bench.errors import BenchError
+
+app = typer.Typer(
+    help="Cellboard: a benchmark and leaderboard for single-cell RNA-seq methods.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command("list")(listing.show)
+app.command()(run.run)
+app.command()(score.score)
+app.command()(rank.rank)
+app.command()(site.site)
+
+
+def main() -> None:
+    try:
+        app()
+    except (BenchError, OSError) as error:
+        warn(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,55 @@
+"""`bench list`."""
+
+from enum import StrEnum
+
+from bench.cli.output import show_table
+
+
+class Kind(StrEnum):
+    datasets = "datasets"
+    methods = "methods"
+    metrics = "metrics"
+
+
+def show(kind: Kind) -> None:
+    """List what there is, and what each method still needs on this machine."""
+    {Kind.datasets: _datasets, Kind.methods: _methods, Kind.metrics: _metrics}[kind]()
+
+
+def _datasets() -> None:
+    from bench.datasets.catalog import dataset_cards
+
+    show_table(
+        "Datasets",
+        ["Id", "Name", "Cells", "Cell types", "Batches", "Kind of batch", "Collection"],
+        (
+            (c.id, c.name, f"{c.cells:,}", c.labels, c.batches, c.batch_kind, c.collection)
+            for c in dataset_cards().values()
+        ),
+    )
+
+
+def _methods() -> None:
+    from bench.embedders.catalog import method_cards
+
+    show_table(
+        "Methods",
+        ["Id", "Name", "Type", "Needs"],
+        (
+            (card.id, card.name, card.type + ", baseline" * card.baseline, card.missing() or "")
+            for card in method_cards().values()
+        ),
+    )
+
+
+def _metrics() -> None:
+    from bench.metrics.catalog import FAMILIES, METRICS
+
+    show_table(
+        "Metrics (higher is better)",
+        ["Id", "Family", "Meaning"],
+        (
+            (m.id, FAMILIES[m.family].name if m.scored else "Not scored", m.description)
+            for m in METRICS.values()
+        ),
+    )

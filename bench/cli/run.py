@@ -1,0 +1,103 @@
+"""`bench run`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bench.cli.options import RESULTS, Batch, Results, Track
+from bench.cli.output import errors, say, show_table, warn
+
+if TYPE_CHECKING:
+    from bench.embedders.catalog import MethodCard
+    from bench.runner.run import Ending
+
+
+def run(
+    track: Track,
+    dataset: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID_OR_FILE", help="Repeatable. Default: the starter collection."),
+    ] = None,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Repeatable. Default: all that are installed."),
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option(metavar="KEY", help="The file's column of cell types.")
+    ] = None,
+    batch: Batch = None,
+    results: Results = RESULTS,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Jobs at a time. Default: one per core.")
+    ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(min=0.001, metavar="SECONDS", help="The limit for each job.")
+    ] = None,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Run failed jobs again.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what would run.")] = False,
+) -> None:
+    """Compute the results that a folder lacks. An interrupted run goes on where it stopped."""
+    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    from bench.datasets.catalog import dataset_cards
+    from bench.results.store import Store
+    from bench.runner import run as runner
+    from bench.tracks.embedding.jobs import tasks
+    from bench.tracks.inputs import resolve
+
+    methods = _methods(method)
+    starter = [card.id for card in dataset_cards().values() if card.collection == "starter"]
+    inputs = resolve(dataset or starter, label=label, batch=batch)
+    for remark in filter(None, (each.remark for each in inputs)):
+        say(remark)
+    store = Store(results, track.value)
+    pending, earlier = runner.split_by_stored(
+        tasks(inputs, methods), store, retry_failed=retry_failed
+    )
+    say(f"Jobs: {len(pending)} to run, {len(earlier)} already in {results}.")
+    if dry_run:
+        show_table("", ["Dataset", "Method"], ((t.job.dataset, t.job.method) for t in pending))
+        return
+
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=errors, transient=True) as progress:
+        bar = progress.add_task("Running", total=len(pending))
+
+        def report(ending: Ending) -> None:
+            warn(f"{ending.job.dataset} / {ending.job.method}: {ending.status}")
+            progress.advance(bar)
+
+        endings = runner.run(pending, store, workers=jobs, timeout=timeout, on_ending=report)
+    _summarise(earlier + endings)
+
+
+def _methods(ids: list[str] | None) -> list[MethodCard]:
+    from bench.embedders.catalog import method_card, method_cards
+
+    if ids:
+        return [method_card(each) for each in dict.fromkeys(ids)]
+    for card in method_cards().values():
+        if card.missing():
+            warn(f"Leaving out {card.id}, which needs {card.missing()}.")
+    return [card for card in method_cards().values() if not card.missing()]
+
+
+def _summarise(endings: list[Ending]) -> None:
+    from bench.runner.run import log_of
+
+    counts = Counter(ending.status for ending in endings)
+    say(f"Done: {', '.join(f'{count} {status}' for status, count in counts.items())}.")
+    for ending in endings:
+        if ending.status in ("failed", "skipped"):
+            warn(f"{ending.job.dataset} / {ending.job.method} {ending.status}: {ending.note}")
+        if ending.status == "failed" and log_of(ending.job).exists():
+            warn(f"  Log: {log_of(ending.job)}")
+    if counts["failed"]:
+        warn("A failed job is stored, and ranks last. Try it again with --retry-failed.")
+    if counts["failed"] or counts["skipped"]:
+        raise typer.Exit(1)

@@ -1,0 +1,23 @@
+"""`bench site`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench.cli.options import RESULTS, Results
+from bench.cli.output import say
+from bench.errors import BenchError
+
+
+def site(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the site.")],
+    results: Results = RESULTS,
+) -> None:
+    """Build the leaderboard's site for a results folder."""
+    from bench.report.build import build_site
+
+    if not results.is_dir():
+        raise BenchError(f"There is no results folder at {results}.")
+    build_site(results, out)
+    say(f"The site is at {(out / 'index.html').resolve()}")

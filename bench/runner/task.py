@@ -1,0 +1,27 @@
+"""What a track hands to the runner."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+
+import pandas as pd
+
+from bench.results.schema import Job, Outcome, Status
+
+
+@dataclass(frozen=True)
+class Task:
+    """A job and the way to do it. Both callables run in other processes, so they must pickle."""
+
+    job: Job
+    prepare: Callable[[], None]
+    """Fetches the dataset. It runs once for each dataset, and is no part of a job's cost."""
+    compute: Callable[[int], Outcome]
+    """Takes the number of threads that it may use."""
+    seeds: tuple[int, ...]
+    metrics: tuple[str, ...]
+
+    def without_scores(self, status: Status, reason: str) -> Outcome:
+        """An outcome with the rows that the job owes, and no values."""
+        rows = pd.DataFrame(product(self.seeds, self.metrics), columns=["seed", "metric"])
+        return Outcome({"scores": rows.assign(status=status, note=reason)})

@@ -1,0 +1,1 @@
+"""A track says which jobs exist, what one job computes and how its scores aggregate."""

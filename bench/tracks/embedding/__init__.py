@@ -1,0 +1,1 @@
+"""The embedding track: zero-shot and integration methods, on thirteen metrics."""

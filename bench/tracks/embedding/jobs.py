@@ -1,0 +1,75 @@
+"""Which jobs the track has, and what one computes."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from importlib.metadata import version
+
+from bench.embedders.catalog import MethodCard
+from bench.metrics.catalog import METRICS
+from bench.results.schema import Job, Outcome
+from bench.runner.cost import measure
+from bench.runner.identity import identity
+from bench.runner.task import Task
+from bench.tracks.embedding.cells import arrange
+from bench.tracks.embedding.embed import embed, embedding_id
+from bench.tracks.embedding.maps import sample_map
+from bench.tracks.embedding.protocol import PROTOCOL_VERSION, SEEDS, TRACK
+from bench.tracks.embedding.scoring import score_cells
+from bench.tracks.inputs import Input
+
+_SCORING_LIBRARIES = ("cellboard", "igraph", "numba", "numpy", "scipy")
+
+
+def tasks(inputs: Sequence[Input], methods: Sequence[MethodCard]) -> list[Task]:
+    """One task for each dataset and method."""
+    return [
+        Task(_job(data, card), data.prepare, partial(compute, data, card), SEEDS, tuple(METRICS))
+        for data in inputs
+        for card in methods
+    ]
+
+
+def _job(data: Input, card: MethodCard) -> Job:
+    return Job(
+        job=identity(
+            dataset=data.id,
+            embedding=embedding_id(card, data.fingerprint),
+            protocol=PROTOCOL_VERSION,
+            seeds=SEEDS,
+        ),
+        track=TRACK,
+        dataset=data.id,
+        method=card.id,
+        method_name=card.name,
+        method_type=card.type,
+        fingerprint=data.fingerprint,
+        protocol=PROTOCOL_VERSION,
+        parameters=json.dumps(card.parameters),
+    )
+
+
+def compute(data: Input, card: MethodCard, threads: int) -> Outcome:
+    dataset = data.load()
+    embedded = embed(card, dataset, threads)
+    embedding, obs = embedded.embedding, dataset.obs
+    cells = arrange(card.id, embedding.values, obs["label"], obs["batch"])
+    tables, scoring = measure(
+        lambda: score_cells(cells, seeds=SEEDS, threads=threads, note=embedding.note)
+    )
+    tables["maps"] = sample_map(embedding.values, obs[["label", "batch"]], threads=threads)
+    sizes = obs.groupby(["label", "batch"], observed=True).size()
+    tables["composition"] = sizes.reset_index(name="cells").astype({"label": str, "batch": str})
+    libraries = {name: version(name) for name in _SCORING_LIBRARIES} | embedded.libraries
+    return Outcome(
+        tables,
+        asdict(embedded.cost)
+        | {
+            "note": embedding.note,
+            "device": embedding.device,
+            "threads": embedded.threads,
+            "libraries": json.dumps(libraries),
+            "scoring_seconds": scoring.seconds,
+        },
+    )
