@@ -1,0 +1,1 @@
+"""The files that pass between Cellboard and a method that lives elsewhere."""
