@@ -1,9 +1,11 @@
 """Count matrices: the one layout they are kept in, and how to tell them from other values."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
 
-Matrix = np.ndarray | sparse.spmatrix | sparse.sparray
+Matrix: TypeAlias = np.ndarray | sparse.spmatrix | sparse.sparray
 
 
 def canonical(matrix: Matrix) -> sparse.csr_matrix:
@@ -18,7 +20,7 @@ def canonical(matrix: Matrix) -> sparse.csr_matrix:
 
 def why_not_counts(matrix: Matrix) -> str | None:
     """What shows that `matrix` doesn't hold raw counts, or None if it does."""
-    values = matrix.data if sparse.issparse(matrix) else matrix
+    values = np.asarray(matrix.data if sparse.issparse(matrix) else matrix)
     if not np.isfinite(values).all():
         return "has missing or infinite values"
     if (values < 0).any():
