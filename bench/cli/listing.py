@@ -1,8 +1,12 @@
 """`bench list`."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from bench.cli.output import show_table
+
+if TYPE_CHECKING:
+    from bench.embedders.catalog import MethodCard
 
 
 class Kind(StrEnum):
@@ -36,10 +40,20 @@ def _methods() -> None:
         "Methods",
         ["Id", "Name", "Type", "Needs"],
         (
-            (card.id, card.name, card.type + ", baseline" * card.baseline, card.missing() or "")
+            (card.id, card.name, card.type + ", baseline" * card.baseline, _needs(card))
             for card in method_cards().values()
         ),
     )
+
+
+def _needs(card: "MethodCard") -> str:
+    needs = [card.missing()]
+    if weights := card.weights:
+        how = "passed with --weights" if weights.by_hand else "downloaded on first use"
+        needs.append(f"weights from {weights.source}, {how}")
+    if not card.runs_by_default:
+        needs.append("naming with --method (not yet run on these weights)")
+    return "; ".join(filter(None, needs))
 
 
 def _metrics() -> None:

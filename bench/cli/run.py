@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bench.cli.options import RESULTS, Batch, Results, Track
 from bench.cli.output import errors, say, show_table, warn
+from bench.errors import BenchError, Unavailable
 
 if TYPE_CHECKING:
     from bench.embedders.catalog import MethodCard
     from bench.runner.run import Ending
+    from bench.runner.task import Task
 
 
 def run(
@@ -23,7 +26,19 @@ def run(
     ] = None,
     method: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID", help="Repeatable. Default: all that are installed."),
+        typer.Option(
+            metavar="ID",
+            help="Repeatable. Default: all that are installed, but for models that we haven't run.",
+        ),
+    ] = None,
+    weights: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            exists=True,
+            file_okay=False,
+            help="Your copy of one pretrained method's weights, in place of a download.",
+        ),
     ] = None,
     label: Annotated[
         str | None, typer.Option(metavar="KEY", help="The file's column of cell types.")
@@ -51,6 +66,8 @@ def run(
     from bench.tracks.inputs import resolve
 
     methods = _methods(method)
+    if weights:
+        methods = _with_weights(methods, weights)
     starter = [card.id for card in dataset_cards().values() if card.collection == "starter"]
     inputs = resolve(dataset or starter, label=label, batch=batch)
     for remark in filter(None, (each.remark for each in inputs)):
@@ -64,6 +81,7 @@ def run(
         show_table("", ["Dataset", "Method"], ((t.job.dataset, t.job.method) for t in pending))
         return
 
+    pending, skipped = _fetch_weights(pending, methods)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=errors, transient=True) as progress:
         bar = progress.add_task("Running", total=len(pending))
@@ -73,7 +91,7 @@ def run(
             progress.advance(bar)
 
         endings = runner.run(pending, store, workers=jobs, timeout=timeout, on_ending=report)
-    _summarise(earlier + endings)
+    _summarise(earlier + skipped + endings)
 
 
 def _methods(ids: list[str] | None) -> list[MethodCard]:
@@ -81,10 +99,40 @@ def _methods(ids: list[str] | None) -> list[MethodCard]:
 
     if ids:
         return [method_card(each) for each in dict.fromkeys(ids)]
-    for card in method_cards().values():
+    cards = [card for card in method_cards().values() if card.runs_by_default]
+    for card in cards:
         if card.missing():
             warn(f"Leaving out {card.id}, which needs {card.missing()}.")
-    return [card for card in method_cards().values() if not card.missing()]
+    return [card for card in cards if not card.missing()]
+
+
+def _with_weights(methods: list[MethodCard], folder: Path) -> list[MethodCard]:
+    from bench.tracks.embedding.weights import with_own_weights
+
+    if sum(bool(card.weights) for card in methods) != 1:
+        raise BenchError("--weights is for one pretrained method. Name just one with --method.")
+    return [with_own_weights(card, folder) if card.weights else card for card in methods]
+
+
+def _fetch_weights(
+    pending: list[Task], methods: list[MethodCard]
+) -> tuple[list[Task], list[Ending]]:
+    """Download first, outside any job's time limit. Jobs whose weights can't be had are skipped."""
+    from bench.runner.run import Ending
+    from bench.tracks.embedding.weights import locate
+
+    lacks = {}
+    for card in methods:
+        if card.weights and not card.missing() and any(t.job.method == card.id for t in pending):
+            warn(f"Getting the weights of {card.id}.")
+            try:
+                locate(card.weights)
+            except Unavailable as lack:
+                lacks[card.id] = str(lack)
+    return (
+        [task for task in pending if task.job.method not in lacks],
+        [Ending(t.job, "skipped", lacks[t.job.method]) for t in pending if t.job.method in lacks],
+    )
 
 
 def _summarise(endings: list[Ending]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from bench.cards import Card, read_cards
 from bench.embedders.command import DEFAULT_TIME_LIMIT, Command
+from bench.embedders.weights import Pretraining, Weights
 from bench.errors import unknown
 
 MethodType = Literal["zero-shot", "integration", "sees-labels", "control"]
@@ -57,12 +58,20 @@ class MethodCard(Card):
     """Changed when the method's output changes, so that its results are computed again."""
     starts_from: str | None = None
     """A method whose `Embedding` is passed to the function as `start`."""
+    weights: Weights | None = None
+    """Pretrained weights, whose folder is passed to the function as `weights`."""
+    pretraining: Pretraining | None = None
     fewest_cells_per_batch: int = 1
     """The method doesn't apply to a dataset with a smaller batch."""
     libraries: tuple[str, ...] = ()
     """Distributions whose versions are recorded with each result."""
     extra: str | None = None
     r_package: str | None = None
+
+    @property
+    def runs_by_default(self) -> bool:
+        """False for a model that we haven't run, which may take gigabytes to download."""
+        return not self.weights or self.weights.tried
 
     def missing(self) -> str | None:
         """What to install before this method can run here, if anything."""

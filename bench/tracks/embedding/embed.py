@@ -18,6 +18,7 @@ from bench.errors import BenchError, Unavailable
 from bench.runner.cost import Cost, measure
 from bench.runner.identity import identity
 from bench.storage import cache_dir, replacing
+from bench.tracks.embedding.weights import content_hash, locate
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,12 @@ def embedding_id(card: MethodCard, fingerprint: str) -> str:
         revision=card.revision,
         parameters=card.parameters,
         start=card.starts_from and embedding_id(method_card(card.starts_from), fingerprint),
+        **weights_identity(card),
     )
+
+
+def weights_identity(card: MethodCard) -> dict[str, str]:
+    return {"weights": card.weights.identity} if card.weights else {}
 
 
 def embed(card: MethodCard, dataset: AnnData, threads: int) -> Embedded:
@@ -73,6 +79,10 @@ def _run(card: MethodCard, dataset: AnnData, threads: int) -> Embedded:
         raise Unavailable(f"{card.name} needs {missing}.")
     start = embed(method_card(card.starts_from), dataset, threads) if card.starts_from else None
     arguments = card.parameters | ({"start": start.embedding} if start else {})
+    libraries = {name: version(name) for name in card.libraries}
+    if card.weights:
+        arguments["weights"] = folder = locate(card.weights)
+        libraries["weights"] = f"sha256:{content_hash(card.weights, folder)}"
     function = pkgutil.resolve_name(card.function)
     counts = visible_to(card, dataset)
     embedding, cost = measure(lambda: function(counts, **arguments))
@@ -80,7 +90,6 @@ def _run(card: MethodCard, dataset: AnnData, threads: int) -> Embedded:
         raise BenchError(
             f"{card.name} returned shape {embedding.values.shape} for {dataset.n_obs} cells."
         )
-    libraries = {name: version(name) for name in card.libraries}
     return Embedded(embedding, start.cost.then(cost) if start else cost, threads, libraries)
 
 

@@ -13,7 +13,7 @@ from bench.runner.cost import measure
 from bench.runner.identity import identity
 from bench.runner.task import Task
 from bench.tracks.embedding.cells import arrange
-from bench.tracks.embedding.embed import embed, embedding_id
+from bench.tracks.embedding.embed import embed, embedding_id, weights_identity
 from bench.tracks.embedding.maps import sample_map
 from bench.tracks.embedding.protocol import PROTOCOL_VERSION, SEEDS, TRACK
 from bench.tracks.embedding.scoring import score_cells
@@ -46,7 +46,7 @@ def _job(data: Input, card: MethodCard) -> Job:
         method_type=card.type,
         fingerprint=data.fingerprint,
         protocol=PROTOCOL_VERSION,
-        parameters=json.dumps(card.parameters),
+        parameters=json.dumps(card.parameters | weights_identity(card)),
     )
 
 

@@ -1,0 +1,28 @@
+name: CELLama (MiniLM-L6)
+type: zero-shot
+summary: Each cell's top genes as an English sentence, embedded by a 6-layer text model.
+recipe: >-
+  The symbols of each cell's 30 highest counts, as "Top genes are A, B, and C."; all-MiniLM-L6-v2,
+  unmodified, reads up to 256 tokens; the mean over tokens, at unit length, has 384 dimensions.
+paper: https://doi.org/10.1101/2024.05.08.593094
+code: https://github.com/portrai-io/CELLama
+function: bench.embedders.pretrained.cellama:embed
+parameters: {n_genes: 30, max_tokens: 256}
+weights:
+  source: https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2
+  hub_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  files:
+    - 1_Pooling/config.json
+    - config.json
+    - config_sentence_transformers.json
+    - model.safetensors
+    - modules.json
+    - sentence_bert_config.json
+    - tokenizer.json
+    - tokenizer_config.json
+  tried: true
+pretraining:
+  data: English text, and no cells.
+  overlap: None.
+libraries: [sentence-transformers, transformers, torch]
+extra: pretrained

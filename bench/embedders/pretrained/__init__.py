@@ -1,0 +1,1 @@
+"""Models that come with their weights, and embed each cell without training."""
