@@ -30,12 +30,15 @@ class DatasetCard(Card):
     caveat: str
     batch_kind: Literal["technical", "partly-biological", "none"]
     batch_meaning: str
-    cells: int
-    genes: int
-    labels: int
-    batches: int
-    fingerprint: str
-    """Pinned here, so that results can be checked and resumed without the counts."""
+    cells: int | None = None
+    genes: int | None = None
+    labels: int | None = None
+    batches: int | None = None
+    fingerprint: str | None = None
+    """Pinned here, so that results can be checked and resumed without the counts.
+
+    It and the sizes are None for a dataset whose files we have not yet read.
+    """
     loader: str
     """`module:name` of the function that reads the downloaded `sources`."""
     sources: tuple[Source, ...]
