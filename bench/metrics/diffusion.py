@@ -23,7 +23,7 @@ def diffusion_map(graph: sparse.csr_array) -> np.ndarray:
     pairs = [
         (value, vector, rows)
         for rows, (values, vectors) in zip(components, spectra, strict=True)
-        for value, vector in zip(values, vectors.T, strict=True)
+        for value, vector in zip(values, vectors, strict=True)
     ]
     pairs.sort(key=lambda pair: -abs(pair[0]))
 

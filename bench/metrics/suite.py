@@ -103,8 +103,10 @@ class _SharedWork:
     def points(self) -> np.ndarray:
         if (self.embedding == self.embedding[0]).all():
             raise BenchError("Every cell has the same embedding.")
-        # No metric depends on scale, and near 1 no distance overflows.
-        return np.ldexp(self.embedding, unit_exponent(self.embedding), dtype=np.float64)
+        if self.embedding.dtype == np.float32:
+            return self.embedding
+        # Distances between doubles can overflow, and no metric depends on scale.
+        return np.ldexp(self.embedding, unit_exponent(self.embedding))
 
     @cached_property
     def search(self) -> tuple[Neighbours, np.ndarray]:
