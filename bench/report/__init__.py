@@ -1,0 +1,1 @@
+"""From the stored tables and the cards to the pages of the site."""

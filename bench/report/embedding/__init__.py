@@ -1,0 +1,1 @@
+"""The embedding track's pages: one module for each kind."""

@@ -1,0 +1,80 @@
+"""One collection's board, with the names and addresses that its pages share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bench.report.embedding.methods import Method, methods_of
+from bench.report.embedding.tissues import Tissue, tissues_of
+from bench.report.page import slug
+from bench.results.board import Board
+from bench.results.grouping import OWN_COLLECTION, study_of
+
+
+@dataclass(frozen=True)
+class Collection:
+    board: Board
+    first: bool
+    """The first collection's pages have the plain addresses."""
+
+    @property
+    def name(self) -> str:
+        if self.board.collection == OWN_COLLECTION:
+            return "Your own data"
+        return f"{self.board.collection.replace('-', ' ').title()} collection"
+
+    def url(self, section: str) -> str:
+        return f"{section}/" if self.first else f"{section}/{slug(self.board.collection)}/"
+
+    @cached_property
+    def methods(self) -> dict[str, Method]:
+        """By id, in the order of the leaderboard, the unranked last."""
+        methods = methods_of(self.board.jobs)
+        return {method: methods[method] for method in [*self.board.standings["method"], *methods]}
+
+    @cached_property
+    def tissues(self) -> dict[str, Tissue]:
+        return tissues_of(self.board)
+
+    @property
+    def n_studies(self) -> int:
+        return len({study_of(tissue) for tissue in self.tissues})
+
+    @cached_property
+    def standings(self) -> dict[str, dict[str, Any]]:
+        """The leaderboard's rows by method id, each with its `Method`, and None for no value."""
+        return {
+            row["method"]: row | {"method": self.methods[row["method"]]}
+            for row in records(self.board.standings)
+        }
+
+    @property
+    def leaders(self) -> list[dict[str, Any]]:
+        """The standings of the methods that cover every tissue."""
+        return [standing for standing in self.standings.values() if standing["position"]]
+
+    @cached_property
+    def scale(self) -> tuple[int, int]:
+        """The ends of an axis that holds every aggregate rank."""
+        return 1, int(np.ceil(max([2, *self.board.ranks["aggregate_rank"]])))
+
+    def matrix(self, rows: pd.DataFrame, column: str) -> np.ndarray:
+        """A column of a table with a row per method and dataset, as methods × tissues."""
+        matrix = np.full((len(self.methods), len(self.tissues)), np.nan)
+        matrix[self.places(rows)] = rows[column].astype(float)
+        return matrix
+
+    def places(self, rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """The index of each row's method, and of its tissue."""
+        return (
+            pd.Index(self.methods).get_indexer(rows["method"]),
+            pd.Index(self.tissues).get_indexer(rows["dataset"]),
+        )
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """A table's rows for a template, with None for a missing value."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")

@@ -1,0 +1,1 @@
+"""The sortable, re-weightable table that every track shows. It knows no track."""

@@ -1,0 +1,43 @@
+"""The explorer as the JSON that its script loads."""
+
+from bench.report.explorer.model import Explorer, listed
+from bench.report.page import as_json
+from bench.report.wording import VERDICTS
+
+
+def payload(explorer: Explorer) -> str:
+    return as_json(
+        {
+            "name": explorer.name,
+            "unit": explorer.unit,
+            "scale": explorer.scale,
+            "layers": list(explorer.layers),
+            "verdicts": VERDICTS,
+            "rows": [
+                {key: getattr(row, key) for key in ("id", "name", "type", "ranked", "baseline")}
+                | {"badges": [badge.name for badge in row.badges]}
+                for row in explorer.rows
+            ],
+            "units": [
+                {key: getattr(unit, key) for key in ("id", "name", "warning")}
+                for unit in explorer.units
+            ],
+            "groups": [
+                {"id": group.id, "weight": group.weight, "values": listed(group.values)}
+                for group in explorer.weighted
+            ],
+            "columns": [
+                vars(column)
+                | {
+                    "group": column.group.id,
+                    "shaded": column.group.hue is not None,
+                    "values": listed(column.values),
+                }
+                for column in explorer.columns
+            ],
+            "presets": [
+                vars(preset) | {"uncertainty": [row._asdict() for row in preset.uncertainty]}
+                for preset in explorer.presets
+            ],
+        }
+    )

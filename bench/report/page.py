@@ -1,0 +1,76 @@
+"""A generated page, and how its template is rendered."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import escape
+
+from bench.report import wording
+
+_PACKAGED = Path(__file__).with_name("source")
+# Holds mkdocs.yml, site/ and docs/: a folder of the wheel, or else the checkout.
+SOURCE = _PACKAGED if _PACKAGED.exists() else Path(__file__).parents[2]
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    """From the site's root: empty, or ending in a slash."""
+    title: str
+    summary: str
+    template: str
+    context: dict[str, Any]
+    tab: str = ""
+    """Its name in the site's header, if it is listed there."""
+    files: dict[str, str | bytes] = field(default_factory=dict)
+    """What it loads or links to, by path from the site's root."""
+
+    @property
+    def source(self) -> str:
+        return f"{self.url}index.md"
+
+    @property
+    def markdown(self) -> str:
+        """What MkDocs titles and indexes. The body skips Markdown, which would interpret names."""
+        # The theme escapes neither the title nor the description.
+        title, summary = (str(escape(" ".join(t.split()))) for t in (self.title, self.summary))
+        meta = {"title": title, "description": summary, "hide": ["navigation", "toc"]}
+        return f"---\n{yaml.safe_dump(meta)}---\n<p>{summary}</p>\n"
+
+    def html(self) -> str:
+        template = _templates().get_template(self.template)
+        return template.render(self.context, page=self, root="../" * self.url.count("/"))
+
+
+def slug(name: str) -> str:
+    """A folder name for any id, which no other id shares, even where letter case is ignored."""
+    plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
+    if plain and plain == name:
+        return name
+    return f"{plain}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), allow_nan=False)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(SOURCE / "site" / "pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(number=wording.number, signed=wording.signed, counted=wording.counted)
+    templates.tests["web_address"] = lambda text: bool(re.match(r"https?://", text or "", re.I))
+    templates.globals["VERDICTS"] = wording.VERDICTS
+    return templates

@@ -1,0 +1,26 @@
+"""How numbers and verdicts are written."""
+
+from math import isnan
+
+DASH = "–"
+
+VERDICTS = {
+    "better": "real lead",
+    "worse": "really behind",
+    "unclear": "no clear gap",
+    "too few": "too few studies",
+}
+
+
+def number(value: float | None, digits: int = 2) -> str:
+    if value is None or isnan(value):
+        return DASH
+    return f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def signed(value: float, digits: int = 2) -> str:
+    return ("+" if round(value, digits) > 0 else "") + number(value, digits)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

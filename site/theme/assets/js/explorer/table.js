@@ -1,0 +1,93 @@
+// Writes a view into the table that Python rendered. Text only ever goes in as text.
+import { number, signed } from "./wording.js";
+
+// The position and the name come before the data's columns.
+const LEADING = 2;
+
+export function tablePainter(table, data) {
+  const rows = [];
+  for (const row of table.querySelectorAll("[data-row]")) rows[row.dataset.row] = row;
+  const [groups, headings] = table.tHead.rows;
+
+  return (view, state) => {
+    const shown = data.columns.map(({ id, layer }) =>
+      view.columns.findIndex((column) => column.id === id && column.layer === layer),
+    );
+    paintHead(groups, headings, data, view, state, shown);
+    for (const line of view.lines) {
+      const cells = [...rows[line.index].cells];
+      write(cells[0], `${line.position ?? ""}`);
+      shown.forEach((at, column) => {
+        const element = cells[LEADING + column];
+        element.hidden = at < 0;
+        if (at >= 0) paintCell(element, view.columns[at].kind, line.cells[at], line, data);
+      });
+    }
+    for (const body of table.tBodies) {
+      const lines = view.lines.filter(({ section }) => section === body.dataset.section);
+      body.hidden = !lines.length;
+      arrange(body, [...body.querySelectorAll(".caption"), ...lines.map(({ index }) => rows[index])]);
+    }
+  };
+}
+
+// Rows that are already in order stay put: moving one makes the browser style it afresh.
+function arrange(body, rows) {
+  const wanted = new Set(rows);
+  for (const row of [...body.rows]) if (!wanted.has(row)) row.remove();
+  let next = body.firstElementChild;
+  for (const row of rows) {
+    if (row === next) next = next.nextElementSibling;
+    else body.insertBefore(row, next);
+  }
+}
+
+function paintHead(groups, headings, data, view, state, shown) {
+  for (const heading of groups.querySelectorAll("th")) {
+    const { group, layer = "" } = heading.dataset;
+    const span = view.columns.filter((column) => column.group === group && column.layer === layer).length;
+    heading.hidden = !span;
+    heading.colSpan = span || 1;
+  }
+  [...headings.cells].forEach((heading, index) => {
+    const column = data.columns[index - LEADING];
+    if (column) {
+      heading.hidden = shown[index - LEADING] < 0;
+      write(heading.querySelector("span"), (state.units.length === 1 && column.label_for_one) || column.label);
+    }
+    const isSorted = !heading.hidden && heading.querySelector("button").dataset.sort === view.sort;
+    const descending = (column?.better === "high") !== state.reversed;
+    if (isSorted) heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
+    else heading.removeAttribute("aria-sort");
+  });
+}
+
+function paintCell(element, kind, { value, text, state = "", tip = "", detail = "" }, line, data) {
+  if (element.className !== state) element.className = state;
+  if (element.title !== tip) element.title = tip;
+  const explains = tip && state !== "fewer" && (state !== "undefined" || line.row.ranked);
+  if (explains) element.tabIndex = 0;
+  else element.removeAttribute("tabindex");
+
+  const { low = null, high = null, lead_low = null, lead_high = null, verdict } = line.uncertainty;
+  if (kind === "headline") {
+    const [figure, interval, track] = element.children;
+    write(figure, text);
+    write(interval, low === null ? "" : `${number(low, 1)}–${number(high, 1)}`);
+    const along = (point) => (point - data.scale[0]) / (data.scale[1] - data.scale[0]);
+    track.hidden = value === null;
+    track.style = `--at:${along(value)};--from:${along(low ?? value)};--to:${along(high ?? value)}`;
+  } else if (kind === "lead") {
+    const [figure, judgement, record] = element.children;
+    write(figure, text);
+    write(judgement, data.verdicts[verdict] ?? "");
+    judgement.dataset.verdict = verdict ?? "";
+    write(record, detail + (lead_low === null ? "" : ` · ${signed(lead_low, 1)} to ${signed(lead_high, 1)}`));
+  } else {
+    write(element, text);
+  }
+}
+
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
