@@ -15,3 +15,5 @@ class Embedding:
     device: str = "cpu"
     state: dict[str, np.ndarray] = field(default_factory=dict)
     """Trained weights, for a method that starts from this one."""
+    libraries: dict[str, str] = field(default_factory=dict)
+    """The versions that made it."""

@@ -7,13 +7,25 @@ import scanpy as sc
 from anndata import AnnData
 
 from bench.embedders.embedding import ONE_BATCH, Embedding
-from bench.embedders.preprocessing import has_one_batch, log_variable_genes, scaled_components
-from bench.errors import BenchError
+from bench.embedders.preprocessing import (
+    has_one_batch,
+    log_variable_genes,
+    principal_components,
+    scaled_components,
+)
 
 
 def pca(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
     logged = log_variable_genes(counts, n_genes)
     return Embedding(scaled_components(logged.X.toarray(), n_components))
+
+
+def pearson_pca(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
+    detected = counts[:, counts.X.getnnz(axis=0) > 0].copy()
+    sc.experimental.pp.highly_variable_genes(detected, n_top_genes=n_genes, subset=True)
+    sc.experimental.pp.normalize_pearson_residuals(detected)
+    # A cell with none of these genes is expected to have none: its residuals are 0, not 0/0.
+    return Embedding(principal_components(np.nan_to_num(np.asarray(detected.X)), n_components))
 
 
 def harmony(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
@@ -31,8 +43,5 @@ def combat(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
     if has_one_batch(counts):
         uncorrected = pca(counts, n_genes=n_genes, n_components=n_components)
         return Embedding(uncorrected.values, note=ONE_BATCH)
-    sizes = counts.obs["batch"].value_counts()
-    if (sizes == 1).any():
-        raise BenchError(f"ComBat needs two cells in each batch; {sizes.idxmin()!r} has one.")
     corrected = sc.pp.combat(log_variable_genes(counts, n_genes), "batch", inplace=False)
     return Embedding(scaled_components(corrected, n_components))

@@ -1,6 +1,7 @@
 """scvi-tools' autoencoders, trained on the tissue."""
 
 import scvi
+import torch
 from anndata import AnnData
 
 from bench.embedders.embedding import ONE_BATCH, Embedding
@@ -19,6 +20,19 @@ def train_scvi(
         device=model.device.type,
         state={name: value.cpu().numpy() for name, value in model.module.state_dict().items()},
     )
+
+
+def train_scanvi(
+    counts: AnnData, *, start: Embedding, n_genes: int, n_latent: int, n_layers: int, seed: int
+) -> Embedding:
+    scvi.settings.seed = seed
+    trained = _untrained_scvi(counts, n_genes=n_genes, n_latent=n_latent, n_layers=n_layers)
+    trained.module.load_state_dict({name: torch.tensor(each) for name, each in start.state.items()})
+    trained.is_trained_ = True
+    # No label is empty, so every cell counts as labelled, even one of a type called "Unknown".
+    model = scvi.model.SCANVI.from_scvi_model(trained, unlabeled_category="", labels_key="label")
+    model.train(enable_progress_bar=False)
+    return Embedding(model.get_latent_representation(), start.note, model.device.type)
 
 
 def _untrained_scvi(

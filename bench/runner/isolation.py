@@ -5,9 +5,11 @@ import os
 import pickle
 import signal
 import sys
+from asyncio.subprocess import Process
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from bench.errors import BenchError
@@ -28,22 +30,30 @@ async def isolated(
 ) -> T:
     """The call's result. Any failure is raised as a `BenchError` that gives the reason."""
     log.parent.mkdir(parents=True, exist_ok=True)
-    with log.open("wb") as output:
+    # A killed process can't remove its own temporary files.
+    with log.open("wb") as output, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "bench.runner.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=output,
-            env=os.environ | dict.fromkeys(_THREAD_VARIABLES, str(threads)),
+            env=os.environ | dict.fromkeys(_THREAD_VARIABLES, str(threads)) | {"TMPDIR": scratch},
             start_new_session=True,
         )
+        result = pickle.loads(await _reply(process, pickle.dumps(call), timeout))
+    if isinstance(result, BenchError):
+        raise result
+    return result
+
+
+async def _reply(process: Process, request: bytes, timeout: float | None) -> bytes:
     assert process.stdin and process.stdout
     try:
         async with asyncio.timeout(timeout):
-            process.stdin.write(pickle.dumps(call))
-            reply = await process.stdout.read()
-            if not reply:
-                raise BenchError(_cause_of_death(await process.wait()))
+            process.stdin.write(request)
+            if reply := await process.stdout.read():
+                return reply
+            raise BenchError(_cause_of_death(await process.wait()))
     except TimeoutError:
         raise BenchError(f"Stopped at the time limit of {timeout:g} s.") from None
     finally:
@@ -51,10 +61,6 @@ async def isolated(
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         await process.wait()
-    result = pickle.loads(reply)
-    if isinstance(result, BenchError):
-        raise result
-    return result
 
 
 def _cause_of_death(status: int) -> str:

@@ -3,7 +3,8 @@
 import json
 import pkgutil
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from zipfile import BadZipFile
@@ -14,10 +15,11 @@ from filelock import FileLock
 
 from bench.embedders.catalog import VISIBLE_COLUMNS, MethodCard, method_card
 from bench.embedders.embedding import Embedding
-from bench.errors import BenchError, Unavailable
+from bench.errors import BenchError, NotApplicable, Unavailable
 from bench.runner.cost import Cost, measure
 from bench.runner.identity import identity
 from bench.storage import cache_dir, replacing
+from bench.tracks.embedding.external import command_identity, run_command
 from bench.tracks.embedding.weights import content_hash, locate
 
 
@@ -28,7 +30,6 @@ class Embedded:
     embedding: Embedding
     cost: Cost
     threads: int
-    libraries: dict[str, str]
 
 
 def embedding_id(card: MethodCard, fingerprint: str) -> str:
@@ -39,11 +40,14 @@ def embedding_id(card: MethodCard, fingerprint: str) -> str:
         revision=card.revision,
         parameters=card.parameters,
         start=card.starts_from and embedding_id(method_card(card.starts_from), fingerprint),
-        **weights_identity(card),
+        **outside_inputs(card),
     )
 
 
-def weights_identity(card: MethodCard) -> dict[str, str]:
+def outside_inputs(card: MethodCard) -> dict[str, object]:
+    """What goes into a method beside its parameters: weights, or a command."""
+    if card.command:
+        return {"command": command_identity(card)}
     return {"weights": card.weights.identity} if card.weights else {}
 
 
@@ -75,22 +79,40 @@ def visible_to(card: MethodCard, dataset: AnnData) -> AnnData:
 
 
 def _run(card: MethodCard, dataset: AnnData, threads: int) -> Embedded:
-    if missing := card.missing():
-        raise Unavailable(f"{card.name} needs {missing}.")
+    _check_can_run(card, dataset)
     start = embed(method_card(card.starts_from), dataset, threads) if card.starts_from else None
     arguments = card.parameters | ({"start": start.embedding} if start else {})
     libraries = {name: version(name) for name in card.libraries}
     if card.weights:
         arguments["weights"] = folder = locate(card.weights)
         libraries["weights"] = f"sha256:{content_hash(card.weights, folder)}"
-    function = pkgutil.resolve_name(card.function)
     counts = visible_to(card, dataset)
-    embedding, cost = measure(lambda: function(counts, **arguments))
+    embedding, cost = measure(
+        partial(pkgutil.resolve_name(card.function), counts, **arguments)
+        if card.function
+        else partial(run_command, card, counts)
+    )
     if embedding.values.ndim != 2 or len(embedding.values) != dataset.n_obs:
         raise BenchError(
             f"{card.name} returned shape {embedding.values.shape} for {dataset.n_obs} cells."
         )
-    return Embedded(embedding, start.cost.then(cost) if start else cost, threads, libraries)
+    # Checked before it is cached, so that trying again runs the method again.
+    if not (finite := np.isfinite(embedding.values).all(axis=1)).all():
+        cell = dataset.obs_names[finite.argmin()]
+        raise BenchError(f"{card.name} returned a NaN or infinite value, first in cell {cell!r}.")
+    embedding = replace(embedding, libraries=libraries | embedding.libraries)
+    return Embedded(embedding, start.cost.then(cost) if start else cost, threads)
+
+
+def _check_can_run(card: MethodCard, dataset: AnnData) -> None:
+    if missing := card.missing():
+        raise Unavailable(f"{card.name} needs {missing}.")
+    sizes = dataset.obs["batch"].value_counts()
+    if sizes.min() < card.fewest_cells_per_batch:
+        raise NotApplicable(
+            f"{card.name} needs {card.fewest_cells_per_batch} cells in every batch, and "
+            f"{sizes.idxmin()!r} has {sizes.min()}."
+        )
 
 
 def _save(path: Path, embedded: Embedded) -> None:
@@ -101,7 +123,7 @@ def _save(path: Path, embedded: Embedded) -> None:
         "state": list(embedding.state),
         "cost": asdict(embedded.cost),
         "threads": embedded.threads,
-        "libraries": embedded.libraries,
+        "libraries": embedding.libraries,
     }
     with replacing(path) as scratch:
         np.savez(
@@ -113,5 +135,7 @@ def _load(path: Path) -> Embedded:
     with np.load(path) as arrays:
         record = json.loads(arrays["record"].item())
         state = {name: arrays[f"arr_{index}"] for index, name in enumerate(record["state"])}
-        embedding = Embedding(arrays["values"], record["note"], record["device"], state)
-    return Embedded(embedding, Cost(**record["cost"]), record["threads"], record["libraries"])
+        embedding = Embedding(
+            arrays["values"], record["note"], record["device"], state, record["libraries"]
+        )
+    return Embedded(embedding, Cost(**record["cost"]), record["threads"])

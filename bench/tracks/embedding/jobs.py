@@ -13,7 +13,7 @@ from bench.runner.cost import measure
 from bench.runner.identity import identity
 from bench.runner.task import Task
 from bench.tracks.embedding.cells import arrange
-from bench.tracks.embedding.embed import embed, embedding_id, weights_identity
+from bench.tracks.embedding.embed import embed, embedding_id, outside_inputs
 from bench.tracks.embedding.maps import sample_map
 from bench.tracks.embedding.protocol import PROTOCOL_VERSION, SEEDS, TRACK
 from bench.tracks.embedding.scoring import score_cells
@@ -46,7 +46,7 @@ def _job(data: Input, card: MethodCard) -> Job:
         method_type=card.type,
         fingerprint=data.fingerprint,
         protocol=PROTOCOL_VERSION,
-        parameters=json.dumps(card.parameters | weights_identity(card)),
+        parameters=json.dumps(card.parameters | outside_inputs(card)),
     )
 
 
@@ -61,7 +61,7 @@ def compute(data: Input, card: MethodCard, threads: int) -> Outcome:
     tables["maps"] = sample_map(embedding.values, obs[["label", "batch"]], threads=threads)
     sizes = obs.groupby(["label", "batch"], observed=True).size()
     tables["composition"] = sizes.reset_index(name="cells").astype({"label": str, "batch": str})
-    libraries = {name: version(name) for name in _SCORING_LIBRARIES} | embedded.libraries
+    libraries = {name: version(name) for name in _SCORING_LIBRARIES} | embedding.libraries
     return Outcome(
         tables,
         asdict(embedded.cost)

@@ -1,0 +1,58 @@
+# Seurat's anchor-based integration, by its version 4 route.
+# Arguments: cca|rpca, genes, components, counts.mtx, embedding.csv, report.json
+suppressPackageStartupMessages(library(Seurat))
+options(future.globals.maxSize = Inf, Seurat.object.assay.version = "v3")
+
+arguments <- commandArgs(trailingOnly = TRUE)
+reduction <- arguments[1]
+n_genes <- as.integer(arguments[2])
+n_components <- as.integer(arguments[3])
+dims <- seq_len(n_components)
+
+cells <- read.delim(
+  file.path(dirname(arguments[4]), "cells.tsv"),
+  colClasses = "character", na.strings = character()
+)
+counts <- as(Matrix::readMM(arguments[4]), "CsparseMatrix")
+# Seurat rewrites some characters in gene names, and no step needs the real ones.
+dimnames(counts) <- list(paste0("gene", seq_len(nrow(counts))), cells$id)
+
+normalised <- function(ids) {
+  object <- NormalizeData(CreateSeuratObject(counts[, ids]), verbose = FALSE)
+  FindVariableFeatures(object, nfeatures = n_genes, verbose = FALSE)
+}
+
+with_components <- function(object, genes = VariableFeatures(object)) {
+  object <- ScaleData(object, features = genes, verbose = FALSE)
+  RunPCA(object, features = genes, npcs = n_components, verbose = FALSE)
+}
+
+integrated <- function(batches) {
+  genes <- SelectIntegrationFeatures(batches, nfeatures = n_genes, verbose = FALSE)
+  if (reduction == "rpca") batches <- lapply(batches, with_components, genes)
+  anchors <- FindIntegrationAnchors(
+    batches,
+    anchor.features = genes, dims = dims, reduction = reduction, verbose = FALSE
+  )
+  # k.weight can't exceed a batch's anchored cells, and only trying shows how many those are.
+  for (k_weight in c(100, 50, 30, 20, 10, 5)) {
+    object <- try(IntegrateData(anchors, dims = dims, k.weight = k_weight, verbose = FALSE))
+    if (!inherits(object, "try-error")) {
+      note <- if (k_weight < 100) paste("few anchors, so k.weight was", k_weight) else ""
+      return(list(object = object, note = note))
+    }
+  }
+  stop("no k.weight down to 5 worked: ", conditionMessage(attr(object, "condition")))
+}
+
+# In order of first appearance, so that neither spelling nor locale decides which is merged first.
+batches <- lapply(unname(split(cells$id, factor(cells$batch, unique(cells$batch)))), normalised)
+result <- if (length(batches) > 1) {
+  integrated(batches)
+} else {
+  list(object = batches[[1]], note = "one batch, so nothing was corrected")
+}
+
+write.csv(Embeddings(with_components(result$object), "pca"), arguments[5])
+versions <- list(R = as.character(getRversion()), Seurat = as.character(packageVersion("Seurat")))
+jsonlite::write_json(list(note = result$note, libraries = versions), arguments[6], auto_unbox = TRUE)
