@@ -28,6 +28,7 @@ extra_css:
   - assets/css/pages.css
   - assets/css/tables.css
   - assets/css/explorer.css
+  - assets/css/figures.css
 extra_javascript:
   - {path: assets/js/main.js, type: module}
 

@@ -9,7 +9,7 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
-from bench.report.contents import site_contents
+from bench.report.contents import site_files, site_pages
 
 
 class CellboardConfig(Config):
@@ -25,13 +25,13 @@ class CellboardPlugin(BasePlugin[CellboardConfig]):
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         written = sorted(file.src_uri for file in files.documentation_pages())
         manual = [name for name in dict.fromkeys(self.config.manual + written) if name in written]
-        pages = site_contents(Path(self.config.results))
+        pages = site_pages(Path(self.config.results))
         config.nav = [*({page.tab: page.source} for page in pages if page.tab), {"Manual": manual}]
         self._pages = {page.source: page for page in pages}
-        for page in pages:
-            inclusion = InclusionLevel.INCLUDED if page.tab else InclusionLevel.NOT_IN_NAV
-            for path, content in {page.source: page.markdown, **page.files}.items():
-                files.append(File.generated(config, path, content=content, inclusion=inclusion))
+        for path, content in site_files(pages).items():
+            files.append(
+                File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV)
+            )
         return files
 
     def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> Any:

@@ -10,6 +10,7 @@ from bench.results.grouping import collection_of
 
 SCORED = [metric.id for metric in METRICS.values() if metric.scored]
 RANK_COLUMNS = ["dataset", "method", *FAMILIES, "aggregate_rank"]
+WEIGHTS = np.array([family.weight for family in FAMILIES.values()])
 
 _DECIMALS = 4
 
@@ -121,10 +122,19 @@ def _rank_tissue(tissue: pd.DataFrame, field: pd.Index) -> pd.DataFrame:
 
 def _aggregate(metric_ranks: pd.DataFrame) -> pd.DataFrame:
     families = metric_ranks.T.groupby([METRICS[metric].family for metric in SCORED]).mean().T
-    weights = pd.Series({family.id: family.weight for family in FAMILIES.values()})
-    aggregate = (families.fillna(0) @ weights) / (families.notna() @ weights).astype(float)
+    aggregate = weighted_rank(families, WEIGHTS)
     # Rounded, so that equal ranks stay equal whatever the order of their sums.
     return pd.concat([metric_ranks, families], axis=1).assign(aggregate_rank=aggregate.round(9))
+
+
+def weighted_rank(ranks: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
+    """Each row's weighted mean of the family ranks that it has.
+
+    `weights` has a row per family. If it has columns too, so has the result.
+    """
+    families = ranks[list(FAMILIES)].to_numpy(float)
+    with np.errstate(invalid="ignore"):
+        return (np.nan_to_num(families) @ weights) / (~np.isnan(families) @ weights)
 
 
 def _checked(scores: pd.DataFrame) -> pd.DataFrame:

@@ -21,9 +21,8 @@ TYPES = {
 @dataclass(frozen=True)
 class Method(Row):
     summary: str
-    recipe: str
-    links: dict[str, str]
-    """Addresses by name. Templates render only those on the web."""
+    facts: dict[str, str]
+    """The rows of its card, by heading. An http(s) address becomes a link."""
     card: MethodCard | None
     """Present if `bench run` can run it by id."""
 
@@ -41,7 +40,6 @@ def _method(method_id: str, name: str, method_type: str) -> Method:
     cards = method_cards()
     card = cards.get(method_id)
     baseline = cards.get(BASELINE_OF_TYPE.get(method_type, ""))  # type: ignore[call-overload]
-    links = {"Paper": card.paper, "Code": card.code} if card else {}
     return Method(
         id=method_id,
         name=card.name if card else name,
@@ -51,7 +49,20 @@ def _method(method_id: str, name: str, method_type: str) -> Method:
         badges=(BASELINE,) if card and card.baseline else (),
         baseline=baseline.name if baseline and baseline.id != method_id else "",
         summary=card.summary if card else "",
-        recipe=card.recipe if card else "",
-        links={label: address for label, address in links.items() if address},
+        facts=_facts(card) if card else {},
         card=card,
     )
+
+
+def _facts(card: MethodCard) -> dict[str, str]:
+    facts = {
+        "Recipe": card.recipe,
+        "Pretrained on": card.pretraining and card.pretraining.data,
+        "Overlap with these tissues": card.pretraining and card.pretraining.overlap,
+        "Weights": card.weights and card.weights.source,
+        "Paper": card.paper,
+        "Code": card.code,
+        "Needs": (card.extra and f"The {card.extra} extra")
+        or (card.r_package and f"R, with the {card.r_package} package"),
+    }
+    return {heading: text for heading, text in facts.items() if text}

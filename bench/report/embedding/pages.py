@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+from bench.embedders.catalog import BASELINE_OF_TYPE
 from bench.report.embedding.collection import Collection
 from bench.report.embedding.explorer import explorer_of, explorer_page
-from bench.report.embedding.home import home_page
+from bench.report.embedding.method_pages import method_list, method_pages
+from bench.report.embedding.metrics import metrics_page
+from bench.report.embedding.ranks import ranks_page
+from bench.report.embedding.tissue_pages import tissue_list, tissue_pages
 from bench.report.page import Page
 from bench.results.board import boards, read_tables
 
@@ -14,9 +18,31 @@ def embedding_pages(results: Path) -> list[Page]:
         Collection(board, first=index == 0)
         for index, board in enumerate(boards(read_tables(results)))
     ]
-    pages = [home_page(collections)]
+    pages = [_home(collections)]
     for collection in collections:
-        pages.append(explorer_page(collection, explorer_of(collection), collections))
+        explorer = explorer_of(collection)
+        pages += [
+            explorer_page(collection, explorer, collections),
+            ranks_page(collection, explorer, collections),
+            *tissue_pages(collection, explorer),
+        ]
     if not collections:
         pages.append(Page("explorer/", "Results explorer", "", "empty.html", {}, tab="Explorer"))
-    return pages
+    return [
+        *pages,
+        tissue_list(collections),
+        method_list(collections),
+        *method_pages(collections),
+        metrics_page(collections),
+    ]
+
+
+def _home(collections: list[Collection]) -> Page:
+    return Page(
+        "",
+        "Cellboard",
+        "A benchmark and leaderboard for single-cell RNA-seq methods.",
+        "home.html",
+        {"collections": collections, "baselines": BASELINE_OF_TYPE},
+        tab="Home",
+    )
