@@ -3,6 +3,8 @@
 import hashlib
 import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -26,10 +28,17 @@ def read_file(path: str | PathLike[str], *, counts: bool = True) -> AnnData:
         raise BenchError(f"{path} is a folder, not an .h5ad file.")
     if not path.exists():
         raise BenchError(f"There is no file {path}.")
+    with reading(path):
+        return _read_h5ad(path, counts)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever goes wrong inside is reported as a fault of the file."""
     try:
         # anndata warns of old layouts and repeated names, and both are fine here.
         with warnings.catch_warnings(action="ignore"):
-            return _read_h5ad(path, counts)
+            yield
     except (BenchError, MemoryError):
         raise
     except Exception as error:  # h5py and anndata have no common error for a damaged file.
@@ -45,29 +54,36 @@ def load_file(path: str | PathLike[str], *, label: str, batch: str | None) -> An
     adata = read_file(path)
     cells = pd.DataFrame(
         {
-            "label": _column(adata, label),
-            "batch": SINGLE_BATCH if batch is None else _column(adata, batch),
+            "label": column_text(adata.obs, label),
+            "batch": SINGLE_BATCH if batch is None else column_text(adata.obs, batch),
             "source_id": adata.obs_names.to_numpy(),
         }
     )
     counts_from, counts, var = _find_counts(adata, path)
+    counts, cells = usable_cells(counts, cells, label=label, path=path)
+    cells.index = _cell_ids(cells, counts)
+    genes = genes_of(var)
+    dataset = as_dataset(counts, cells, genes, name=Path(path).stem, species=species_of(genes))
+    dataset.uns.update(counts_from=counts_from, left_out=adata.n_obs - dataset.n_obs)
+    return dataset
 
+
+def usable_cells(
+    counts: sparse.csr_matrix, cells: pd.DataFrame, *, label: str, path: str | PathLike[str]
+) -> tuple[sparse.csr_matrix, pd.DataFrame]:
+    """The cells that have a label, a batch and counts. `label` and `path` are for messages."""
+    batched = (cells["batch"] != SINGLE_BATCH).any()
     usable = (cells["label"] != "") & (cells["batch"] != "") & (counts.getnnz(axis=1) > 0)
     cells, counts = cells[usable], counts[usable.to_numpy()]
     if (labels := cells["label"].nunique()) < 2:
-        needed = "a label and counts" if batch is None else "a label, a batch and counts"
+        needed = "a label, a batch and counts" if batched else "a label and counts"
         raise BenchError(
             f"A dataset needs two cell types, and column {label!r} of {path} has {labels} among "
             f"the {len(cells):,} cells with {needed}."
         )
     if labels == len(cells):
         raise BenchError(f"Column {label!r} differs for every cell, so it holds no cell types.")
-
-    cells.index = _cell_ids(cells, counts)
-    genes = genes_of(var)
-    dataset = as_dataset(counts, cells, genes, name=Path(path).stem, species=species_of(genes))
-    dataset.uns.update(counts_from=counts_from, left_out=adata.n_obs - dataset.n_obs)
-    return dataset
+    return counts, cells
 
 
 def _read_h5ad(path: Path, counts: bool) -> AnnData:
@@ -83,11 +99,11 @@ def _read_h5ad(path: Path, counts: bool) -> AnnData:
     return anndata.read_h5ad(path)
 
 
-def _column(adata: AnnData, name: str) -> np.ndarray:
+def column_text(obs: pd.DataFrame, name: str) -> np.ndarray:
     """A column of `obs` as text, which is empty where a value is missing or blank."""
-    if name not in adata.obs:
-        raise unknown("column", name, adata.obs.columns)
-    column = adata.obs[name]
+    if name not in obs:
+        raise unknown("column", name, obs.columns)
+    column = obs[name]
     text = column.astype(object).astype(str)
     return text.where(column.notna() & (text.str.strip() != ""), "").to_numpy()
 

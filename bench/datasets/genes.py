@@ -1,4 +1,4 @@
-"""What the gene table of a user's file says about its genes."""
+"""What the gene table of an .h5ad file says about its genes."""
 
 import pandas as pd
 
@@ -23,9 +23,13 @@ def genes_of(var: pd.DataFrame) -> pd.DataFrame:
         "symbol": [each for each in symbols if not _mostly(each, rf"{ENSEMBL_ID}|\d*$")],
         "ensembl": [each for each in ids if _mostly(each, ENSEMBL_ID)],
     }
-    return pd.DataFrame(
+    genes = pd.DataFrame(
         {kind: options[0].to_numpy() for kind, options in found.items() if options}, index=var.index
     )
+    if "symbol" in genes:
+        # CELLxGENE adds the id to a symbol that repeats, and gives the id where there is no symbol.
+        genes["symbol"] = genes["symbol"].str.replace(rf"(^|_){ENSEMBL_ID}.*", "", regex=True)
+    return genes
 
 
 def species_of(genes: pd.DataFrame) -> str | None:

@@ -1,5 +1,6 @@
 """From a dataset's id to its counts."""
 
+from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -9,7 +10,7 @@ from filelock import FileLock
 
 from bench.datasets.catalog import DatasetCard, dataset_card
 from bench.datasets.counts import why_not_counts
-from bench.datasets.download import fetch
+from bench.datasets.download import OnBytes, fetch
 from bench.datasets.fingerprint import fingerprint
 from bench.datasets.form import as_dataset, opaque_id
 from bench.errors import BenchError
@@ -24,8 +25,11 @@ def load_dataset(dataset_id: str) -> AnnData:
     >>> load_dataset("pancreas-mouse").shape
     (1886, 14877)
     """
-    card = dataset_card(dataset_id)
-    path = cache_dir("datasets") / f"{card.id}-{card.fingerprint}.h5ad"
+    return load_card(dataset_card(dataset_id))
+
+
+def load_card(card: DatasetCard) -> AnnData:
+    path = cached_path(card)
     if (adata := _read_cached(path, card)) is not None:
         return adata
     with FileLock(path.with_suffix(".lock")):
@@ -33,7 +37,7 @@ def load_dataset(dataset_id: str) -> AnnData:
         if (adata := _read_cached(path, card)) is not None:
             return adata
         adata = prepare(card)
-        if adata.uns["fingerprint"] != card.fingerprint:
+        if card.fingerprint not in (None, adata.uns["fingerprint"]):
             raise BenchError(
                 f"Dataset {card.id!r} has the fingerprint {adata.uns['fingerprint']}, but its card "
                 f"says {card.fingerprint}. Its scores would not compare with the published ones."
@@ -41,6 +45,18 @@ def load_dataset(dataset_id: str) -> AnnData:
         with replacing(path) as scratch:
             adata.write_h5ad(scratch)
     return adata
+
+
+def cached_path(card: DatasetCard) -> Path:
+    # With no fingerprint to hold it to, a dataset is prepared anew by each release's reader.
+    return cache_dir("datasets") / f"{card.id}-{card.fingerprint or version('cellboard')}.h5ad"
+
+
+def fetch_sources(card: DatasetCard, on_bytes: OnBytes) -> None:
+    """Download ahead of a load. The lock keeps two runs from both doing so."""
+    with FileLock(cached_path(card).with_suffix(".lock")):
+        for source in card.sources:
+            fetch(card.id, source, on_bytes)
 
 
 def prepare(card: DatasetCard) -> AnnData:
@@ -60,6 +76,7 @@ def prepare(card: DatasetCard) -> AnnData:
 def _read_cached(path: Path, card: DatasetCard) -> AnnData | None:
     try:
         adata = anndata.read_h5ad(path)
-        return adata if fingerprint(adata) == card.fingerprint else None
+        expected = card.fingerprint or adata.uns["fingerprint"]
+        return adata if fingerprint(adata) == expected else None
     except Exception:  # A damaged file fails in many ways, and all have the same cure.
         return None

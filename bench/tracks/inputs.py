@@ -1,18 +1,23 @@
 """What `--dataset` names: one of ours by its id, or a user's file."""
 
+import asyncio
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from anndata import AnnData
 
-from bench.datasets.catalog import dataset_card, dataset_cards
+from bench.datasets.catalog import DatasetCard, dataset_card, dataset_cards
+from bench.datasets.download import OnBytes
 from bench.datasets.files import load_file
-from bench.datasets.load import load_dataset
+from bench.datasets.load import cached_path, fetch_sources, load_card
 from bench.errors import BenchError, Unavailable
+from bench.results.store import Store
+from bench.runner.isolation import isolated
+from bench.storage import cache_dir
 
 
 @dataclass(frozen=True)
@@ -21,29 +26,41 @@ class Input:
 
     id: str
     fingerprint: str
+    """Empty until `obtain` finds it, if neither a card nor stored results give it."""
     read: Callable[[], AnnData]
     remark: str = ""
     """What a user should know of how their file was read."""
+    card: DatasetCard | None = None
 
     def load(self) -> AnnData:
         try:
             dataset = self.read()
         except (BenchError, OSError) as error:
             raise Unavailable(str(error)) from error
-        if dataset.uns["fingerprint"] != self.fingerprint:
+        if (found := dataset.uns["fingerprint"]) == self.fingerprint:
+            return dataset
+        if not self.card:
             raise Unavailable(f"The file of {self.id!r} changed during the run.")
-        return dataset
+        raise Unavailable(
+            f"Dataset {self.id!r} has the fingerprint {found}, but its stored results have "
+            f"{self.fingerprint}, so new scores would not compare. To start it again, use another "
+            f"results folder, or move {self.id} out of this one."
+        )
 
     def prepare(self) -> None:
         self.load()
 
 
-def resolve(names: Sequence[str], *, label: str | None, batch: str | None) -> list[Input]:
+def resolve(
+    names: Sequence[str], *, label: str | None, batch: str | None, store: Store | None = None
+) -> list[Input]:
+    """Downloads nothing. Where a card pins no fingerprint, that of the results in `store` holds."""
     names = list(dict.fromkeys(names))
     if (label or batch) and not any(map(_is_file, names)):
         raise BenchError("--label and --batch name columns of a file, and no --dataset is a file.")
+    stored = dict(store.read("jobs")[["dataset", "fingerprint"]].to_numpy()) if store else {}
     inputs = [
-        _from_file(Path(name), label, batch) if _is_file(name) else _from_card(name)
+        _from_file(Path(name), label, batch) if _is_file(name) else _from_card(name, stored)
         for name in names
     ]
     for name, count in Counter(each.id for each in inputs).items():
@@ -52,13 +69,48 @@ def resolve(names: Sequence[str], *, label: str | None, batch: str | None) -> li
     return inputs
 
 
+def obtain(
+    inputs: Sequence[Input], *, on_start: Callable[[str], None], on_bytes: OnBytes
+) -> tuple[list[Input], dict[str, str]]:
+    """The inputs that can be had, each with its fingerprint, and by id why the others can't.
+
+    `on_start` is told the id of each one that has to be downloaded or read through.
+    """
+    ready, lacks = [], {}
+    for each in inputs:
+        try:
+            ready.append(_obtain(each, on_start, on_bytes))
+        except (BenchError, OSError) as error:
+            lacks[each.id] = str(error)
+    return ready, lacks
+
+
+def _obtain(data: Input, on_start: Callable[[str], None], on_bytes: OnBytes) -> Input:
+    if not data.card or (data.fingerprint and cached_path(data.card).exists()):
+        return data
+    on_start(data.id)
+    if not cached_path(data.card).exists():
+        fetch_sources(data.card, on_bytes)
+    if data.fingerprint:
+        return data
+    # In a process of its own, so that a tissue too large for memory takes nothing else with it.
+    log = cache_dir("logs") / f"{data.id}.log"
+    found = asyncio.run(isolated(partial(_fingerprint, data.card), threads=1, log=log))
+    return replace(data, fingerprint=found)
+
+
+def _fingerprint(card: DatasetCard) -> str:
+    return load_card(card).uns["fingerprint"]
+
+
 def _is_file(name: str) -> bool:
     return name not in dataset_cards() and (bool(Path(name).suffix) or Path(name).exists())
 
 
-def _from_card(dataset_id: str) -> Input:
+def _from_card(dataset_id: str, stored: dict[str, str]) -> Input:
     card = dataset_card(dataset_id)
-    return Input(card.id, card.fingerprint, partial(load_dataset, card.id))
+    fingerprint = card.fingerprint or stored.get(card.id, "")
+    return Input(card.id, fingerprint, partial(load_card, card), card=card)
 
 
 def _from_file(path: Path, label: str | None, batch: str | None) -> Input:
@@ -71,4 +123,7 @@ def _from_file(path: Path, label: str | None, batch: str | None) -> Input:
     if name.casefold() in dataset_cards():
         name += "-file"
     remark = f"{path}: {dataset.n_obs:,} cells, with counts from {dataset.uns['counts_from']}."
+    if left_out := dataset.uns["left_out"]:
+        lacking = "a label, a batch or counts" if batch else "a label or counts"
+        remark += f" Left out {left_out:,} more for lack of {lacking}."
     return Input(name, dataset.uns["fingerprint"], read, remark)

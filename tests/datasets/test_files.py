@@ -11,6 +11,7 @@ from scipy import sparse
 
 from bench.datasets.files import load_file, read_file
 from bench.errors import BenchError
+from bench.tracks.inputs import resolve
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* names are not unique")
 
@@ -124,6 +125,16 @@ def test_unusable_cells_are_left_out_and_counted(load, adata):
     assert dataset.uns["left_out"] == 1
     assert "".join(dataset.obs["source_id"]) == "vwxyz"
     assert dataset.X.toarray().tolist() == COUNTS[1:].tolist()
+
+
+def test_remark_counts_the_cells_left_out_if_there_are_any(save):
+    def remark(adata):
+        return resolve([str(save(adata))], label="cell_type", batch=None)[0].remark
+
+    assert remark(cells()).endswith("6 cells, with counts from X.")
+    assert remark(cells(obs={"cell_type": list("  bbcc")})).endswith(
+        "4 cells, with counts from X. Left out 2 more for lack of a label or counts."
+    )
 
 
 @pytest.mark.parametrize(

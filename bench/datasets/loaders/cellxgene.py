@@ -1,0 +1,41 @@
+"""An .h5ad file in the CELLxGENE schema."""
+
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pandas as pd
+from anndata.io import read_elem
+
+from bench.datasets.counts import canonical
+from bench.datasets.files import column_text, reading, usable_cells
+from bench.datasets.genes import genes_of
+from bench.datasets.loaders.parts import Parts
+
+LABEL = "cell_type"
+NO_LABEL = "unknown"
+
+
+def read(path: Path) -> Parts:
+    """Reads no matrix but the counts: the normalised one and each layer are as large again."""
+    with reading(path), h5py.File(path) as file:
+        holder = file["raw"] if "raw/X" in file else file
+        obs, var = read_elem(file["obs"]), read_elem(holder["var"])
+        counts = canonical(read_elem(holder["X"]))
+    labels = column_text(obs, LABEL)
+    cells = pd.DataFrame(
+        {"label": np.where(labels == NO_LABEL, "", labels), "batch": _batches(obs)}, obs.index
+    )
+    return Parts(*usable_cells(counts, cells, label=LABEL, path=path), genes_of(var))
+
+
+def _batches(obs: pd.DataFrame) -> np.ndarray:
+    """The batches of cz-benchmarks, named by the donor and whatever else varies in this file."""
+    columns = ["donor_id", "assay", "suspension_type"]
+    if "dataset_id" in obs:  # The Census adds it; the schema doesn't ask for it.
+        columns.append("dataset_id")
+    facts = pd.DataFrame({name: column_text(obs, name) for name in columns})
+    known = facts != ""
+    telling = (facts[known].nunique() > 1) | (facts.columns == "donor_id")
+    names = [" / ".join(row) for row in facts.loc[:, telling].to_numpy()]
+    return np.where(known.all(axis=1), names, "")
