@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from bench.cli.output import show_table
+from bench.cli.output import NO_VALUE, show_table
 
 if TYPE_CHECKING:
     from bench.embedders.catalog import MethodCard
@@ -27,10 +27,14 @@ def _datasets() -> None:
         "Datasets",
         ["Id", "Name", "Cells", "Cell types", "Batches", "Kind of batch", "Collection"],
         (
-            (c.id, c.name, f"{c.cells:,}", c.labels, c.batches, c.batch_kind, c.collection)
+            (c.id, c.name, *map(_count, (c.cells, c.labels, c.batches)), c.batch_kind, c.collection)
             for c in dataset_cards().values()
         ),
     )
+
+
+def _count(value: int | None) -> str:
+    return NO_VALUE if value is None else f"{value:,}"
 
 
 def _methods() -> None:

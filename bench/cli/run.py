@@ -10,12 +10,11 @@ import typer
 
 from bench.cli.options import RESULTS, Batch, Results, Track
 from bench.cli.output import errors, say, show_table, warn
-from bench.errors import BenchError, Unavailable
+from bench.errors import BenchError
 
 if TYPE_CHECKING:
     from bench.embedders.catalog import MethodCard
     from bench.runner.run import Ending
-    from bench.runner.task import Task
 
 
 def run(
@@ -24,10 +23,13 @@ def run(
         list[str] | None,
         typer.Option(metavar="ID_OR_FILE", help="Repeatable. Default: the starter collection."),
     ] = None,
+    collection: Annotated[
+        str | None, typer.Option(metavar="NAME", help="All the datasets of a collection.")
+    ] = None,
     method: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ID",
+            metavar="ID_OR_CARD",
             help="Repeatable. Default: all that are installed, but for models that we haven't run.",
         ),
     ] = None,
@@ -59,20 +61,21 @@ def run(
     """Compute the results that a folder lacks. An interrupted run goes on where it stopped."""
     from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    from bench.datasets.catalog import dataset_cards
+    from bench.cli.downloads import fetch_datasets, fetch_weights
+    from bench.datasets.catalog import collection_ids
     from bench.results.store import Store
     from bench.runner import run as runner
     from bench.tracks.embedding.jobs import tasks
     from bench.tracks.inputs import resolve
 
-    methods = _methods(method)
+    methods = _named_methods(method) if method else _installed_methods()
     if weights:
         methods = _with_weights(methods, weights)
-    starter = [card.id for card in dataset_cards().values() if card.collection == "starter"]
-    inputs = resolve(dataset or starter, label=label, batch=batch)
+    names = [*(collection_ids(collection) if collection else []), *(dataset or [])]
+    store = Store(results, track.value)
+    inputs = resolve(names or collection_ids("starter"), label=label, batch=batch, store=store)
     for remark in filter(None, (each.remark for each in inputs)):
         say(remark)
-    store = Store(results, track.value)
     pending, earlier = runner.split_by_stored(
         tasks(inputs, methods), store, retry_failed=retry_failed
     )
@@ -81,7 +84,10 @@ def run(
         show_table("", ["Dataset", "Method"], ((t.job.dataset, t.job.method) for t in pending))
         return
 
-    pending, skipped = _fetch_weights(pending, methods)
+    inputs, lacking = fetch_datasets(pending, inputs)
+    # Again, because a download may have given a job the fingerprint that its identity lacked.
+    pending, _ = runner.split_by_stored(tasks(inputs, methods), store, retry_failed=retry_failed)
+    pending, skipped = fetch_weights(pending, methods)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=errors, transient=True) as progress:
         bar = progress.add_task("Running", total=len(pending))
@@ -91,14 +97,25 @@ def run(
             progress.advance(bar)
 
         endings = runner.run(pending, store, workers=jobs, timeout=timeout, on_ending=report)
-    _summarise(earlier + skipped + endings)
+    _summarise(earlier + lacking + skipped + endings)
 
 
-def _methods(ids: list[str] | None) -> list[MethodCard]:
-    from bench.embedders.catalog import method_card, method_cards
+def _named_methods(names: list[str]) -> list[MethodCard]:
+    from bench.contributions.cards import runnable_card
+    from bench.embedders.catalog import method_card
 
-    if ids:
-        return [method_card(each) for each in dict.fromkeys(ids)]
+    cards: dict[str, MethodCard] = {}
+    for name in names:
+        is_file = Path(name).suffix.lower() in (".yaml", ".yml")
+        card = runnable_card(Path(name)) if is_file else method_card(name)
+        if cards.setdefault(card.id, card) != card:
+            raise BenchError(f"Two cards have the id {card.id!r}. Change one.")
+    return list(cards.values())
+
+
+def _installed_methods() -> list[MethodCard]:
+    from bench.embedders.catalog import method_cards
+
     cards = [card for card in method_cards().values() if card.runs_by_default]
     for card in cards:
         if card.missing():
@@ -112,27 +129,6 @@ def _with_weights(methods: list[MethodCard], folder: Path) -> list[MethodCard]:
     if sum(bool(card.weights) for card in methods) != 1:
         raise BenchError("--weights is for one pretrained method. Name just one with --method.")
     return [with_own_weights(card, folder) if card.weights else card for card in methods]
-
-
-def _fetch_weights(
-    pending: list[Task], methods: list[MethodCard]
-) -> tuple[list[Task], list[Ending]]:
-    """Download first, outside any job's time limit. Jobs whose weights can't be had are skipped."""
-    from bench.runner.run import Ending
-    from bench.tracks.embedding.weights import locate
-
-    lacks = {}
-    for card in methods:
-        if card.weights and not card.missing() and any(t.job.method == card.id for t in pending):
-            warn(f"Getting the weights of {card.id}.")
-            try:
-                locate(card.weights)
-            except Unavailable as lack:
-                lacks[card.id] = str(lack)
-    return (
-        [task for task in pending if task.job.method not in lacks],
-        [Ending(t.job, "skipped", lacks[t.job.method]) for t in pending if t.job.method in lacks],
-    )
 
 
 def _summarise(endings: list[Ending]) -> None:

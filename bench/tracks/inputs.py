@@ -52,13 +52,13 @@ class Input:
 
 
 def resolve(
-    names: Sequence[str], *, label: str | None, batch: str | None, store: Store | None = None
+    names: Sequence[str], *, label: str | None, batch: str | None, store: Store
 ) -> list[Input]:
     """Downloads nothing. Where a card pins no fingerprint, that of the results in `store` holds."""
     names = list(dict.fromkeys(names))
     if (label or batch) and not any(map(_is_file, names)):
         raise BenchError("--label and --batch name columns of a file, and no --dataset is a file.")
-    stored = dict(store.read("jobs")[["dataset", "fingerprint"]].to_numpy()) if store else {}
+    stored = dict(store.read("jobs")[["dataset", "fingerprint"]].to_numpy())
     inputs = [
         _from_file(Path(name), label, batch) if _is_file(name) else _from_card(name, stored)
         for name in names

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from bench.datasets.files import load_file, read_file
 from bench.errors import BenchError
+from bench.results.store import Store
 from bench.tracks.inputs import resolve
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* names are not unique")
@@ -129,7 +130,9 @@ def test_unusable_cells_are_left_out_and_counted(load, adata):
 
 def test_remark_counts_the_cells_left_out_if_there_are_any(save):
     def remark(adata):
-        return resolve([str(save(adata))], label="cell_type", batch=None)[0].remark
+        path = save(adata)
+        store = Store(path.parent, "embedding")
+        return resolve([str(path)], label="cell_type", batch=None, store=store)[0].remark
 
     assert remark(cells()).endswith("6 cells, with counts from X.")
     assert remark(cells(obs={"cell_type": list("  bbcc")})).endswith(
