@@ -9,7 +9,7 @@ class Weights(Record):
     source: str
     """The address at which they are published."""
     hub_revision: str | None = None
-    """Set when `source` is a Hugging Face repository."""
+    """The commit, when `source` is a Hugging Face repository."""
     by_hand: bool = False
     """Whether `source` is a page that only a person can download from."""
     files: tuple[str, ...]

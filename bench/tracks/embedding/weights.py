@@ -2,18 +2,23 @@
 
 import hashlib
 import shutil
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import tarfile
+from collections.abc import Generator
+from contextlib import closing
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryFile
+from typing import IO, cast
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
-import pooch
+import requests
 from filelock import FileLock
 
 from bench.embedders.catalog import MethodCard
 from bench.embedders.weights import Weights
 from bench.errors import BenchError, Unavailable
 from bench.runner.identity import identity
-from bench.storage import cache_dir
+from bench.storage import cache_dir, replacing
 
 
 def with_own_weights(card: MethodCard, folder: Path) -> MethodCard:
@@ -75,33 +80,50 @@ def _holding(weights: Weights, folder: Path, described: str) -> Path:
 
 
 def _from_hub(weights: Weights) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
     repository = urlsplit(weights.source).path.strip("/")
-    folder = snapshot_download(
-        repository, revision=weights.hub_revision, allow_patterns=list(weights.files)
-    )
-    return _holding(weights, Path(folder), weights.source)
+    # At a fixed commit, a file that is in the hub's cache needs no network.
+    for name in weights.files:
+        path = hf_hub_download(repository, name, revision=weights.hub_revision)
+    return Path(path).parents[name.count("/")]
 
 
 def _from_address(weights: Weights) -> Path:
-    folder = cache_dir("weights") / identity(source=weights.source, files=weights.files)
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    folder = cache_dir("weights") / identity(source=weights.source)
     with FileLock(folder.with_suffix(".lock")):
         if _lacking(weights, folder):
-            with TemporaryDirectory(dir=folder.parent) as scratch:
-                _download(weights.source, Path(scratch))
-                found = _holding(weights, Path(scratch), weights.source)
-                folder.mkdir(exist_ok=True)
-                for name in weights.files:
-                    (found / name).replace(folder / name)
-    return folder
+            _download(weights, folder)
+    return _holding(weights, folder, weights.source)
 
 
-def _download(address: str, folder: Path) -> None:
-    file = folder / Path(urlsplit(address).path).name
-    pooch.HTTPDownloader(timeout=30)(address, file, None)
-    if file.name.endswith(".zip"):
-        shutil.unpack_archive(file, folder)
-    elif file.name.endswith(".tar.gz"):
-        shutil.unpack_archive(file, folder, filter="data")
+def _download(weights: Weights, folder: Path) -> None:
+    with closing(_published_files(weights.source)) as files:
+        for path, content in files:
+            if path.name in weights.files and len(path.parts) <= 2:
+                with replacing(folder / path.name) as scratch, scratch.open("wb") as copy:
+                    shutil.copyfileobj(content, copy)
+                if not _lacking(weights, folder):
+                    return
+
+
+def _published_files(address: str) -> Generator[tuple[PurePosixPath, IO[bytes]], None, None]:
+    """The file at `address`, or each file in it if it is an archive."""
+    with requests.get(address, stream=True, timeout=30) as response:
+        response.raise_for_status()
+        response.raw.decode_content = True
+        name = PurePosixPath(urlsplit(address).path).name
+        if name.endswith(".tar.gz"):
+            # Read as it arrives: SCimilarity's holds tens of gigabytes that we don't need.
+            with tarfile.open(fileobj=response.raw, mode="r|*") as tar:
+                for member in tar:
+                    if member.isfile() and (content := tar.extractfile(member)):
+                        yield PurePosixPath(member.name), content
+        elif name.endswith(".zip"):
+            with TemporaryFile(dir=cache_dir("weights")) as whole:
+                shutil.copyfileobj(response.raw, whole)
+                with ZipFile(whole) as archive:
+                    for entry in archive.namelist():
+                        yield PurePosixPath(entry), archive.open(entry)
+        else:
+            yield PurePosixPath(name), cast(IO[bytes], response.raw)
