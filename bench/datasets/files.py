@@ -64,7 +64,12 @@ def load_file(path: str | PathLike[str], *, label: str, batch: str | None) -> An
     cells.index = _cell_ids(cells, counts)
     genes = genes_of(var)
     dataset = as_dataset(counts, cells, genes, name=Path(path).stem, species=species_of(genes))
-    dataset.uns.update(counts_from=counts_from, left_out=adata.n_obs - dataset.n_obs)
+    dataset.uns.update(
+        counts_from=counts_from,
+        left_out=adata.n_obs - dataset.n_obs,
+        # Pretrained methods read symbols and Ensembl ids, which a user may add or mend later.
+        fingerprint=opaque_id(dataset.uns["fingerprint"], *genes, *genes.to_numpy(str).ravel()),
+    )
     return dataset
 
 

@@ -234,3 +234,9 @@ def test_unreadable_paths_name_the_cause(save, tmp_path, counts):
     for name, cause in causes.items():
         with pytest.raises(BenchError, match=cause):
             read_file(tmp_path / name, counts=counts)
+
+
+def test_adding_gene_symbols_changes_the_fingerprint(load):
+    renamed = cells()
+    renamed.var["symbol"] = ["INS", "GCG", "SST"]
+    assert load(renamed).uns["fingerprint"] != load(cells()).uns["fingerprint"]
