@@ -40,7 +40,7 @@ def leiden(
             [sys.executable, "-P", leiden_worker.__file__],
             input=pickle.dumps((cells, *ends, weights, share)),
             capture_output=True,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, sys.path)))},
+            env=_child_environment(),
         )
         if child.returncode:
             last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
@@ -51,6 +51,15 @@ def leiden(
     shares = [runs[start::threads] for start in range(min(threads, len(runs)))]
     done = run_tasks(run_share, shares, threads)
     return {run: clusters for share in done for run, clusters in share.items()}
+
+
+def _child_environment() -> dict[str, str]:
+    return {
+        # Leiden reads memory at random, so huge pages speed it up where glibc offers them.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(map(str, filter(None, sys.path))),
+    }
 
 
 def walking_order(graph: sparse.csr_array) -> np.ndarray:
