@@ -90,7 +90,7 @@ def cilisi(
 def bras(
     points: np.ndarray, labels: np.ndarray, batches: np.ndarray, *, threads: int = 1
 ) -> Measurement:
-    """The batch-removal-adapted silhouette (Rautenstrauch and Ohler 2025), by cosine distance."""
+    """The batch-removal-adapted silhouette (Rautenstrauch 2025), by cosine distance."""
     counted = bras_labels(labels, batches)
     per_label = _measure_labels(
         lambda cells: _bras_of_label(points[cells], recode(batches[cells])),
