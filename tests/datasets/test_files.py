@@ -238,5 +238,5 @@ def test_unreadable_paths_name_the_cause(save, tmp_path, counts):
 
 def test_adding_gene_symbols_changes_the_fingerprint(load):
     renamed = cells()
-    renamed.var["symbol"] = ["INS", "GCG", "SST"]
+    renamed.var["symbol"] = ["INS", "GCG", "PPY"]
     assert load(renamed).uns["fingerprint"] != load(cells()).uns["fingerprint"]
