@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from bench.embedders.catalog import UNRANKED_TYPES
 from bench.metrics.catalog import FAMILIES, METRICS, Family
 from bench.report.embedding.collection import Collection
 from bench.report.embedding.methods import TYPES
@@ -67,7 +68,7 @@ def explorer_of(collection: Collection) -> Explorer:
 def _overall(collection: Collection) -> list[Column]:
     ranks, jobs = collection.board.ranks, collection.board.jobs
     aggregate = collection.matrix(ranks, "aggregate_rank")
-    types = jobs["method"].map(lambda method: collection.methods[method].ranked).astype(bool)
+    ranked = jobs[~jobs["method_type"].isin(UNRANKED_TYPES)]
     return [
         Column(
             "aggregate_rank",
@@ -79,8 +80,9 @@ def _overall(collection: Collection) -> list[Column]:
             kind="headline",
             better="low",
             digits=2,
-            notes=_notes(collection, jobs[types & (jobs["status"] != "ok")]),
+            notes=_notes(collection, ranked[ranked["status"] != "ok"]),
             label_for_one="Aggregate rank",
+            remark="1 is best",
         ),
         Column(
             "lead",
@@ -91,6 +93,7 @@ def _overall(collection: Collection) -> list[Column]:
             (collection.matrix(ranks, "baseline_rank") - aggregate).round(9),
             kind="lead",
             digits=2,
+            remark="places ahead",
         ),
     ]
 
@@ -149,14 +152,14 @@ def _run(collection: Collection) -> list[Column]:
         ),
         Column(
             "cpu_seconds",
-            "CPU time",
+            "CPU",
             _RUN,
             "CPU seconds to make one embedding, without scoring it; the mean over tissues. Time "
             "on a GPU is not counted.",
             collection.matrix(jobs, "cpu_seconds").round(3),
             better="low",
             digits=1,
-            remark="s",
+            remark="seconds",
         ),
         Column(
             "peak_memory_mb",

@@ -136,4 +136,4 @@ class Explorer:
 
 def listed(values: np.ndarray | pd.DataFrame) -> list:
     """Nested lists, with None for a missing value."""
-    return np.where(pd.isna(values), None, values).tolist()  # type: ignore[call-overload]
+    return np.where(pd.isna(values), np.array(None), values).tolist()

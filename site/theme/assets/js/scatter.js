@@ -75,7 +75,7 @@ function draw(element, { x, y, points, front }) {
     hoverlabel: { bgcolor: ink, bordercolor: ink, font: { color: paper } },
     xaxis: axis(x, across), yaxis: axis(y, up),
   };
-  Plotly.react(element, traces, layout, { displayModeBar: false });
+  Plotly.newPlot(element, traces, layout, { displayModeBar: false });
 }
 
 function scaleOf({ log, reversed }, values) {

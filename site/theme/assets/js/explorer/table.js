@@ -20,7 +20,7 @@ export function tablePainter(table, data) {
       shown.forEach((at, column) => {
         const element = cells[LEADING + column];
         element.hidden = at < 0;
-        if (at >= 0) paintCell(element, view.columns[at].kind, line.cells[at], line, data);
+        if (at >= 0) paintCell(element, view.columns[at], line.cells[at], line, data);
       });
     }
     for (const body of table.tBodies) {
@@ -62,7 +62,7 @@ function paintHead(groups, headings, data, view, state, shown) {
   });
 }
 
-function paintCell(element, kind, { value, text, state = "", tip = "", detail = "" }, line, data) {
+function paintCell(element, { kind, digits }, { value, text, state = "", tip = "", detail = "" }, line, data) {
   if (element.className !== state) element.className = state;
   if (element.title !== tip) element.title = tip;
   const explains = tip && state !== "fewer" && (state !== "undefined" || line.row.ranked);
@@ -73,7 +73,7 @@ function paintCell(element, kind, { value, text, state = "", tip = "", detail = 
   if (kind === "headline") {
     const [figure, interval, track] = element.children;
     write(figure, text);
-    write(interval, low === null ? "" : `${number(low, 1)}–${number(high, 1)}`);
+    write(interval, low === null ? "" : `${number(low, digits)}–${number(high, digits)}`);
     const along = (point) => (point - data.scale[0]) / (data.scale[1] - data.scale[0]);
     track.hidden = value === null;
     track.style = `--at:${along(value)};--from:${along(low ?? value)};--to:${along(high ?? value)}`;
@@ -82,7 +82,7 @@ function paintCell(element, kind, { value, text, state = "", tip = "", detail = 
     write(figure, text);
     write(judgement, data.verdicts[verdict] ?? "");
     judgement.dataset.verdict = verdict ?? "";
-    write(record, detail + (lead_low === null ? "" : ` · ${signed(lead_low, 1)} to ${signed(lead_high, 1)}`));
+    write(record, detail + (lead_low === null ? "" : ` · ${signed(lead_low, digits)} to ${signed(lead_high, digits)}`));
   } else {
     write(element, text);
   }

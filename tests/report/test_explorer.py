@@ -1,0 +1,321 @@
+"""Each of the explorer's controls, with its numbers compared with Python's."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import bench
+from bench.datasets.catalog import dataset_cards
+from bench.metrics.catalog import FAMILIES, METRICS
+from bench.report.wording import number, signed
+from bench.results.standings import standings
+
+READ = """table => {
+  const shown = (row) => [...row.cells].filter((cell) => !cell.hidden);
+  const names = shown(table.tHead.rows[1]).map((th) => th.querySelector("span span, button span").textContent);
+  return [...table.querySelectorAll("[data-method]")].map((row) => [
+    row.dataset.method,
+    Object.fromEntries(shown(row).map((cell, index) => [names[index], {
+      text: (cell.querySelector("b, a") ?? cell).textContent,
+      all: cell.textContent.trim(), state: cell.className, tip: cell.title,
+    }])),
+  ]);
+}"""  # noqa: E501
+MEAN_RANK = "Mean aggregate rank"
+
+
+def read(page):
+    """The table's cells by method, in the order shown, and by heading."""
+    page.mouse.move(0, 0)
+    return dict(page.locator(".results").evaluate(READ))
+
+
+def texts(page, heading):
+    return {method: cells[heading]["text"] for method, cells in read(page).items()}
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    return download.value.path().read_text("utf-8-sig")
+
+
+def downloaded_table(page):
+    return pd.read_csv(io.StringIO(downloaded(page)), index_col="method")
+
+
+def assert_standings(page, expected, *, intervals):
+    expected = expected.set_index("method")
+    shown = downloaded_table(page).loc[expected.index]
+    columns = ["position", "lead", "wins", "ties", "losses"]
+    uncertain = ["low", "high", "lead_low", "lead_high"]
+    np.testing.assert_allclose(shown["aggregate_rank"], expected["mean_aggregate_rank"], atol=1e-8)
+    np.testing.assert_allclose(shown[columns], expected[columns].astype(float), atol=1e-8)
+    if intervals:
+        np.testing.assert_allclose(shown[uncertain], expected[uncertain].astype(float))
+        assert shown["verdict"].dropna().to_dict() == expected["verdict"].dropna().to_dict()
+    else:
+        assert shown[[*uncertain, "verdict"]].isna().all(axis=None)
+        expect(page.locator(".verdict:not(:empty)")).to_have_count(0)
+    on_page = texts(page, MEAN_RANK)
+    assert list(on_page)[: len(expected)] == list(expected.index)
+    assert all(on_page[m] == number(mean) for m, mean in expected["mean_aggregate_rank"].items())
+
+
+def test_the_default_view_is_the_published_ranking(visit, board):
+    page = visit("explorer/")
+    assert_standings(page, board.standings, intervals=True)
+    expect(page.get_by_role("status")).to_contain_text("The published ranking")
+    means = board.values.groupby(["method", "metric"])["value"].mean()
+    table = read(page)
+    for method in ("scvi", "human-only", "control-random"):
+        for metric in METRICS:
+            assert table[method][metric]["text"] == number(means[method, metric], 3)
+    cost = board.jobs.groupby("method")[["cpu_seconds", "peak_memory_mb"]].mean().loc["scvi"]
+    assert table["scvi"]["CPU"]["text"] == number(cost["cpu_seconds"], 1)
+    assert table["scvi"]["Memory"]["text"] == number(cost["peak_memory_mb"], 0)
+    assert table["human-only"]["Device"]["text"] == "cuda"
+    assert table["human-only"]["Tissues"]["text"] == "6/10"
+    assert "baseline" in table["pca"]["Method"]["all"]
+    assert "baseline" not in table["combat"]["Method"]["all"]
+    expect(page.get_by_role("button", name="iLISI unscored")).to_be_visible()
+
+
+def test_the_table_without_javascript_is_the_same(visit):
+    plain = visit("explorer/", java_script_enabled=False)
+    assert list(read(plain).items()) == list(read(visit("explorer/")).items())
+    expect(plain.locator(".results")).to_be_visible()
+    expect(plain.locator(".controls")).to_be_hidden()
+
+
+def test_each_tissue_shows_its_own_values_and_ranks(visit, board):
+    page = visit("explorer/")
+    ranks = bench.rank(board.scores.merge(board.jobs[["job", "method_type"]]))
+    for tissue, expected in ranks.groupby("dataset"):
+        page.get_by_label("Tissues", exact=True).select_option(label=dataset_cards()[tissue].name)
+        table = read(page)
+        assert list(table)[: len(expected)] == list(expected["method"])
+        for row in expected.itertuples():
+            assert table[row.method]["Aggregate rank"]["text"] == number(row.aggregate_rank)
+        for row in board.values[board.values["dataset"] == tissue].itertuples():
+            text = "failed" if row.status == "failed" else number(round(row.value, 9), 3)
+            assert table[row.method][row.metric]["text"] == text
+
+
+@pytest.mark.parametrize("tissue", ["pancreas-mouse", "blood-sorted"])
+def test_a_tissues_page_has_the_explorers_table(visit, tissue):
+    live = read(visit(f"explorer/?tissue={tissue}"))
+    for cells in live.values():
+        del cells["Tissues"]
+    assert list(read(visit(f"tissue/{tissue}/")).items()) == list(live.items())
+
+
+def test_failed_and_undefined_differ_and_say_why(visit):
+    page = visit("explorer/")
+    flaky = read(page)["flaky"]
+    assert (flaky["ARI"]["text"], flaky[MEAN_RANK]["state"]) == ("failed", "flagged")
+    page.locator("[data-method=flaky] .failed").first.focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("Mouse pancreas: failed. Out of memory.")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("tooltip")).to_be_hidden()
+
+    table = read(visit("explorer/?tissue=skin"))
+    assert (table["pca"]["kBET"]["text"], table["pca"]["kBET"]["state"]) == ("–", "undefined")
+    assert "One batch." in table["pca"]["kBET"]["tip"]
+    assert "human genes only" in table["human-only"]["Aggregate rank"]["tip"]
+    assert "A sample." in table["combat"]["ASW"]["tip"]
+
+
+def test_every_heading_is_defined_and_sorts_both_ways(visit):
+    page = visit("explorer/?tissue=pancreas-human&sort=name")
+    for heading in page.locator(".headings th:not([hidden])").all():
+        button = heading.get_by_role("button")
+        name, directions = button.locator("span").text_content(), set()
+        for _ in range(2):
+            button.dispatch_event("click")
+            placed = [cells[name]["text"] for cells in read(page).values() if cells["#"]["text"]]
+            keys = [text for text in placed if text != "–"]
+            if name == "Method":
+                keys = [text.lower() for text in keys]
+            elif name != "Device":
+                keys = [float(t.replace("−", "-").replace(",", "").split("/")[0]) for t in keys]
+            directions.add(direction := heading.get_attribute("aria-sort"))
+            assert keys == sorted(keys, reverse=direction == "descending"), name
+        assert directions == {"ascending", "descending"}
+        assert page.locator("[aria-sort]").count() == 1
+        assert button.get_attribute("title")
+
+
+def test_filters_hide_rows_and_never_rerank(visit):
+    page = visit("explorer/")
+    before = read(page)
+    page.get_by_label("Method type").select_option("zero-shot")
+    assert read(page) == {method: before[method] for method in ("pca", "human-only", "odd/../Id")}
+    page.get_by_label("Method type").select_option("")
+    page.get_by_label("Find a method").fill("  HARM ")
+    assert read(page) == {"harmony": before["harmony"]}
+    page.get_by_label("Find a method").fill("no such method")
+    expect(page.get_by_role("status")).to_contain_text("Showing 0 of 10 methods")
+    expect(page.get_by_role("button", name="Download CSV")).to_be_disabled()
+
+
+def test_the_ranks_layer_averages_pythons_ranks(visit, board):
+    page = visit("explorer/?sort=ARI")
+    page.get_by_label("Ranks", exact=True).check()
+    names = [*FAMILIES, *(metric.id for metric in METRICS.values() if metric.scored)]
+    expected = board.ranks.groupby("method")[names].mean()
+    shown = downloaded_table(page).loc[expected.index, [f"{name} (ranks)" for name in names]]
+    np.testing.assert_allclose(shown, expected, atol=1e-8)
+    assert texts(page, "ARI")["pca"] == number(round(expected.at["pca", "ARI"], 9), 1)
+    expect(page.locator("[aria-sort=ascending]")).to_contain_text("ARI")
+
+
+@pytest.mark.parametrize(
+    ("preset", "keeps"),
+    [
+        ("Human only", lambda card: card.species == "human"),
+        ("Technical batches only", lambda card: card.batch_kind != "partly-biological"),
+    ],
+)
+def test_a_preset_keeps_its_intervals(visit, board, preset, keeps):
+    page = visit("explorer/")
+    page.get_by_role("button", name=preset).click()
+    kept = board.ranks["dataset"].map(lambda dataset: keeps(dataset_cards()[dataset]))
+    assert_standings(page, standings(board.ranks[kept]), intervals=True)
+    expect(page.get_by_role("status")).to_contain_text("Not the published ranking")
+    page.get_by_role("button", name=preset, pressed=True).click()
+    expect(page.get_by_role("status")).to_contain_text("The published ranking")
+
+
+def test_any_other_choice_of_tissues_loses_its_intervals(visit, board):
+    page = visit("explorer/")
+    page.get_by_role("button", name="Choose those like mine").click()
+    page.get_by_role("button", name="Tick none").click()
+    expect(page.get_by_role("status")).to_contain_text("Choose at least one tissue")
+    chosen = ["pancreas-human", "pancreas-mouse", "blood-sorted"]
+    for tissue in chosen:
+        page.get_by_role("checkbox", name=dataset_cards()[tissue].name).check()
+    expected = standings(board.ranks[board.ranks["dataset"].isin(chosen)])
+    assert_standings(page, expected, intervals=False)
+    page.get_by_role("button", name="Tick all").click()
+    assert_standings(page, board.standings, intervals=True)
+
+
+@pytest.mark.parametrize("weights", [(10, 0, 65.5, 80), (0, 0, 0, 50)])
+def test_sliders_reweight_the_family_ranks(visit, board, weights):
+    page = visit("explorer/")
+    for family, weight in zip(FAMILIES.values(), weights, strict=True):
+        page.get_by_role("slider", name=family.name).fill(str(weight))
+    families = board.ranks.set_index("method")[list(FAMILIES)]
+    by_tissue = (families * weights).sum(axis=1) / (families.notna() * weights).sum(axis=1)
+    expected = by_tissue.groupby("method").mean()
+    shown = downloaded_table(page)
+    np.testing.assert_allclose(shown["aggregate_rank"][expected.index], expected, atol=1e-8)
+    positions = expected.drop("human-only").round(9).rank(method="min")
+    assert shown["position"].dropna().to_dict() == positions.to_dict()
+    assert shown["low"].isna().all()
+    assert "Lead over baseline" not in read(page)["scvi"]
+    status = page.get_by_role("status").inner_text()
+    assert "Not the published ranking" in status
+    assert ("in 2 tissues" in status) == (sum(weights[:3]) == 0)
+
+
+def test_no_weight_at_all_ranks_nobody(visit):
+    page = visit("explorer/?weights=0_0_0_0")
+    assert set(texts(page, "#").values()) == {""}
+    assert "NaN" not in page.locator(".explorer").inner_text()
+
+
+def test_the_address_holds_the_whole_state_and_reset_clears_it(visit, address):
+    page = visit("explorer/")
+    published = read(page)
+    page.get_by_role("button", name="Choose those like mine").click()
+    page.get_by_role("checkbox", name="Mouse skin").uncheck()
+    page.get_by_role("slider", name="Batch mixing").fill("70")
+    page.get_by_label("Ranks", exact=True).check()
+    page.get_by_label("Method type").select_option("integration")
+    page.get_by_label("Find a method").fill("a")
+    page.get_by_role("button", name="NMI").dblclick()
+
+    shared = visit(page.url.removeprefix(address))
+    assert list(read(shared).items()) == list(read(page).items())
+    controls = "form => [...new FormData(form)]"
+    assert shared.locator(".controls").evaluate(controls) == (
+        page.locator(".controls").evaluate(controls)
+    )
+    shared.get_by_role("button", name="Reset").click()
+    assert list(read(shared).items()) == list(published.items())
+    assert shared.url == f"{address}explorer/"
+
+
+def test_a_garbled_address_gives_the_published_ranking(visit):
+    page = visit("explorer/?tissue=gone&preset=x&weights=1_-2_x&layer=y&sort=z&type=w")
+    assert list(read(page).items()) == list(read(visit("explorer/")).items())
+
+
+def test_it_works_by_keyboard(visit):
+    page = visit("explorer/")
+    page.get_by_role("slider", name="Batch mixing").press("ArrowRight")
+    assert "weights=32.5_32.5_10_25.5" in page.url
+    page.get_by_role("button", name="Reset").press("Enter")
+    for _ in range(3):  # Past the table's scrolling frame and the position.
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("[aria-sort=ascending]")).to_have_text("Method")
+    expect(page.locator(":focus")).to_have_css("outline-style", "solid")
+    expect(page.get_by_role("tooltip")).to_be_visible()
+
+
+def test_headings_and_names_stay_in_view(visit):
+    page = visit("explorer/", viewport={"width": 375, "height": 400})
+    frame = page.locator(".scroller")
+    frame.evaluate("frame => frame.scrollTo(600, 150)")
+    box, name = frame.bounding_box(), page.locator("[data-method=pca] .name").bounding_box()
+    assert name["x"] == pytest.approx(box["x"], abs=2)
+    assert page.locator("thead").bounding_box()["y"] == pytest.approx(box["y"], abs=2)
+
+
+def test_the_csv_holds_the_view_and_no_formula(visit, made_up):
+    page = visit("explorer/?sort=ARI&order=reversed")
+    rows = {row["method"]: row for row in csv.DictReader(io.StringIO(downloaded(page)))}
+    assert list(rows) == list(read(page))
+    assert rows["odd/../Id"]["name"] == f"'{made_up.markup}"
+    assert rows["flaky"]["ARI (raw)"] == "failed"
+    assert float(rows["combat"]["lead"]) < 0
+    assert rows["pca"]["weights"] == "clustering:0.325 local:0.325 separation:0.1 batch:0.25"
+
+
+def test_another_collection_has_its_own_ranking(visit, made_up):
+    page = visit("explorer/")
+    page.get_by_role("link", name="Your own data").click()
+    page.wait_for_url("**/explorer/own/")
+    assert set(read(page)) == {"pca", "harmony", "odd/../Id"}
+    expect(page.get_by_role("option", name=made_up.own_tissue)).to_be_attached()
+
+
+def test_the_first_load_is_small_and_has_no_plotly(visit):
+    page = visit("explorer/")
+    page.wait_for_load_state("networkidle")
+    sizes = page.evaluate(
+        """() => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
+          .map((entry) => [entry.name, entry.decodedBodySize])"""
+    )
+    assert not any("plotly" in name for name, _ in sizes)
+    assert sum(size for _, size in sizes) < 1_000_000
+
+
+def test_the_browser_writes_numbers_as_python_does(visit, address):
+    random = np.random.default_rng(0)
+    values = [*np.arange(-40, 40) / 16, *np.arange(200) / 200, *random.normal(0, 1e3, 100), -1e-4]
+    written = visit("explorer/").evaluate(
+        """async ([module, values]) => {
+          const { number, signed } = await import(module);
+          return [0, 1, 2, 3].flatMap((d) => values.map((v) => [number(v, d), signed(v, d)]));
+        }""",
+        [f"{address}assets/js/explorer/wording.js", values := list(map(float, values))],
+    )
+    assert written == [[number(v, d), signed(v, d)] for d in range(4) for v in values]
