@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from bench.cli import listing, rank, run, score, site
+from bench.cli import contribute, listing, rank, run, score, site
 from bench.cli.output import warn
 from bench.errors import BenchError
 
@@ -22,6 +22,11 @@ app.command()(run.run)
 app.command()(score.score)
 app.command()(rank.rank)
 app.command()(site.site)
+app.command()(contribute.export)
+app.command()(contribute.submit)
+app.command()(contribute.check)
+app.command()(contribute.verify)
+app.command()(contribute.review)
 
 
 def main() -> None:

@@ -18,9 +18,26 @@ def _writable_table(path: Path | None) -> Path | None:
     return path
 
 
+def _contributions_folder(path: Path) -> Path:
+    """Outside a checkout there is no default folder, but one that was named must exist."""
+    if path != CONTRIBUTIONS and not path.is_dir():
+        raise typer.BadParameter(f"there is no folder {path}.")
+    return path
+
+
 RESULTS = Path("results")
+CONTRIBUTIONS = Path("contributions")
 
 Results = Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="The results folder.")]
+Contributions = Annotated[
+    Path,
+    typer.Option(
+        metavar="DIR",
+        file_okay=False,
+        callback=_contributions_folder,
+        help="The folder of community methods.",
+    ),
+]
 Batch = Annotated[str | None, typer.Option(metavar="KEY", help="The file's column of batches.")]
 OutTable = Annotated[
     Path | None,

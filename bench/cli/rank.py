@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bench.cli.options import RESULTS, OutTable, Results, Track
-from bench.cli.output import NO_VALUE, number, show_table, write_table
+from bench.cli.options import CONTRIBUTIONS, RESULTS, Contributions, OutTable, Results, Track
+from bench.cli.output import NO_VALUE, number, show_table, warn, write_table
 from bench.errors import BenchError
 
 if TYPE_CHECKING:
+    from bench.contributions.rows import Combined
     from bench.results.board import Board
 
 _VERDICTS = {
@@ -24,24 +26,40 @@ _VERDICTS = {
 def rank(
     track: Annotated[Track, typer.Option()] = Track.embedding,
     results: Results = RESULTS,
+    contributions: Contributions = CONTRIBUTIONS,
     out: OutTable = None,
 ) -> None:
-    """Print the leaderboard of each collection in a results folder."""
+    """Print the leaderboard of each collection in a results folder, with the community's rows."""
     import pandas as pd
 
-    from bench.results.board import boards, read_tables
-
-    found = boards(read_tables(results))
+    combined = combined_boards(results, contributions)
+    found, badges = combined.boards, combined.badges
     if not found:
         raise BenchError(f"{results} holds no {track} results. Make some with: bench run {track}")
     for board in found:
-        show_board(board)
+        show_board(board, badges)
     if out:
         tables = [board.standings.assign(collection=board.collection) for board in found]
-        write_table(pd.concat(tables), out)
+        table = pd.concat(tables)
+        table["badges"] = [" ".join(badges.get(method, ())) for method in table["method"]]
+        write_table(table, out)
 
 
-def show_board(board: Board) -> None:
+def combined_boards(results: Path, contributions: Path) -> Combined:
+    """Says what it leaves out: one faulty contribution must not hide the rest of the board."""
+    from bench.contributions.check import check
+    from bench.contributions.rows import combine
+
+    checked = check(contributions)
+    for name in sorted(checked.problems.keys() - checked.sound.keys()):
+        warn(f"The contribution {name!r} is left out. To see why, run: bench check")
+    combined = combine(results, checked.sound.values())
+    for remark in combined.remarks.values():
+        warn(remark)
+    return combined
+
+
+def show_board(board: Board, badges: dict[str, tuple[str, ...]]) -> None:
     import pandas as pd
 
     tissues = board.ranks["dataset"].nunique()
@@ -60,7 +78,7 @@ def show_board(board: Board) -> None:
             (
                 NO_VALUE if pd.isna(row.position) else row.position,
                 row.method,
-                row.method_type,
+                ", ".join([row.method_type, *badges.get(row.method, ())]),
                 number(row.mean_aggregate_rank),
                 NO_VALUE if pd.isna(row.low) else f"{row.low:.2f} to {row.high:.2f}",
                 f"{row.tissues}/{tissues}",

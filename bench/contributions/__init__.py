@@ -1,0 +1,1 @@
+"""Community results: a card and a score table per method, submitted, checked and verified."""

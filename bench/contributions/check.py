@@ -1,0 +1,146 @@
+"""Validates contributions from their text and our cards alone. It runs nothing of theirs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.contributions.cards import parse_card
+from bench.contributions.document import Document, read_document
+from bench.contributions.folder import CARD_FILE, SCORES_FILE, Contribution, sha256, unsafe_entries
+from bench.contributions.names import imitated
+from bench.contributions.problems import Problem, errors_in
+from bench.contributions.records import read_verification
+from bench.contributions.scores import read_scores
+from bench.datasets.catalog import dataset_cards
+from bench.embedders.catalog import method_cards
+from bench.errors import BenchError, unknown
+from bench.tracks.embedding.protocol import PROTOCOL_VERSION
+
+_REQUIRED = ("format", "protocol", "datasets")
+_EXPECTED = (
+    *("summary", "paper", "code", "version", "licence"),
+    *("saw.batches", "saw.labels", "pretraining.data", "pretraining.overlap"),
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    sound: dict[str, Contribution]
+    """By id: those with no error."""
+    problems: dict[str, list[Problem]]
+    """By the name of each folder, sound or not."""
+
+    @property
+    def all_problems(self) -> list[Problem]:
+        return [problem for problems in self.problems.values() for problem in problems]
+
+
+def check(contributions: Path) -> Checked:
+    """Every contribution in a folder. One that doesn't exist holds none."""
+    checked = Checked({}, {})
+    names = names_in(contributions)
+    for folder in _entries(contributions):
+        contribution, problems = _check_one(folder, names)
+        checked.problems[folder.name] = sorted(problems)
+        if contribution:
+            checked.sound[folder.name] = contribution
+    return checked
+
+
+def record_problems(checked: Checked, contributions: Path, results: Path) -> Iterator[Problem]:
+    """The verification records that can't be read, or no longer hold."""
+    for method, contribution in checked.sound.items():
+        try:
+            record = read_verification(results, method)
+        except BenchError as error:
+            yield Problem(contributions / method, 0, str(error))
+            continue
+        for name, digest in contribution.hashes.items():
+            if record and record.sha256.get(name) != digest:
+                message = "Changed since it was verified, so the row has lost its rescored badge."
+                yield Problem(contributions / method / name, 0, message, warning=True)
+
+
+def names_in(contributions: Path) -> dict[str, str]:
+    """The name that each contribution claims, by id."""
+    return {
+        folder.name: str(read_document(folder / CARD_FILE).get("name") or folder.name)
+        for folder in _entries(contributions)
+        if not folder.is_symlink() and not (folder / CARD_FILE).is_symlink()
+    }
+
+
+def card_problems(document: Document, names: dict[str, str]) -> Iterator[Problem]:
+    """How a card disagrees with the board. It works on the text, so no other fault hides these."""
+    method = document.path.parent.name
+    if document.get("id") not in (None, method):
+        yield document.problem(("id",), f"The id must be the folder's name, {method!r}.")
+    others = [(card.id, card.name) for card in method_cards().values()]
+    others += [(other, name) for other, name in names.items() if other != method]
+    for key in ("id", "name"):
+        if isinstance(text := document.get(key), str) and (model := imitated(text, others)):
+            yield document.problem((key,), f"The {key} {text!r} imitates the method {model!r}.")
+
+    for key in _REQUIRED:
+        if document.get(key) is None:
+            yield document.problem((key,), f"{key} is missing. bench submit writes it.")
+    if (protocol := document.get("protocol")) not in (None, str(PROTOCOL_VERSION)):
+        message = f"Stale protocol {protocol}: the board uses {PROTOCOL_VERSION}. Submit again."
+        yield document.problem(("protocol",), message)
+    for dataset in _listed(document):
+        keys = ("datasets", dataset, "fingerprint")
+        if dataset not in dataset_cards():
+            yield document.problem(keys[:2], str(unknown("dataset", dataset, dataset_cards())))
+        elif not (current := dataset_cards()[dataset].fingerprint):
+            message = f"{dataset} takes no contributions until its card pins a fingerprint."
+            yield document.problem(keys[:2], message)
+        elif document.get(*keys) not in (None, current):
+            message = f"Stale fingerprint: {dataset} is now {current}. Export and embed it again."
+            yield document.problem(keys, message)
+
+    if blank := [key for key in _EXPECTED if document.get(*key.split(".")) is None]:
+        message = f"Please fill in: {', '.join(blank)}."
+        yield document.problem(tuple(blank[0].split(".")), message, warning=True)
+    if unlinked := [key for key in _listed(document) if not document.get("datasets", key, "url")]:
+        message = f"Without a url, maintainers can't fetch and rescore: {', '.join(unlinked)}."
+        yield document.problem(("datasets", unlinked[0]), message, warning=True)
+
+
+def _entries(contributions: Path) -> list[Path]:
+    entries = sorted(contributions.iterdir()) if contributions.exists() else []
+    return [path for path in entries if path.name != "README.md" and not _is_hidden_file(path)]
+
+
+def _is_hidden_file(path: Path) -> bool:
+    return path.name.startswith(".") and path.is_file() and not path.is_symlink()
+
+
+def _listed(document: Document) -> list[str]:
+    return list(datasets) if isinstance(datasets := document.get("datasets"), dict) else []
+
+
+def _check_one(folder: Path, names: dict[str, str]) -> tuple[Contribution | None, list[Problem]]:
+    problems = list(unsafe_entries(folder))
+    unsafe = {problem.path for problem in problems}
+    if folder in unsafe:
+        return None, problems
+    card_path, scores_path = folder / CARD_FILE, folder / SCORES_FILE
+
+    document = Document(card_path) if card_path in unsafe else read_document(card_path)
+    card, faults = parse_card(document)
+    problems += faults
+    if document.data:
+        problems += card_problems(document, names)
+
+    if scores_path in unsafe:
+        return None, problems
+    if not scores_path.exists():
+        return None, [*problems, Problem(scores_path, 0, "There is no such file.")]
+    listed = dataset_cards().keys() & _listed(document) if document.data else None
+    scores, faults = read_scores(scores_path, folder.name, listed)
+    problems += faults
+
+    if not card or errors_in(problems):
+        return None, problems
+    hashes = {path.name: sha256(path) for path in (card_path, scores_path)}
+    return Contribution(card, scores, hashes), problems

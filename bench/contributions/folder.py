@@ -1,0 +1,53 @@
+"""A contribution's folder, and what it may hold."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.contributions.cards import ContributionCard
+from bench.contributions.problems import Problem
+from bench.contributions.scores import Score
+
+CARD_FILE = "method.yaml"
+SCORES_FILE = "scores.csv"
+
+MOST_FILES = 20
+MOST_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """One that passed the check."""
+
+    card: ContributionCard
+    scores: list[Score]
+    hashes: dict[str, str]
+    """The SHA-256 of the card and of the scores, by file name."""
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def unsafe_entries(folder: Path) -> Iterator[Problem]:
+    """Whatever is not a small plain file, found without opening anything or following a link."""
+    if folder.is_symlink():
+        yield Problem(folder, 0, "A contribution may not be a symlink.")
+        return
+    if not folder.is_dir():
+        yield Problem(folder, 0, "A contribution is a folder, named by its id.")
+        return
+    entries = sorted(folder.iterdir())
+    if len(entries) > MOST_FILES:
+        yield Problem(folder, 0, f"A contribution may hold {MOST_FILES} files, not {len(entries)}.")
+    for path in entries:
+        if path.is_symlink():
+            yield Problem(path, 0, "A contribution may hold no symlink.")
+        elif not path.is_file():
+            yield Problem(path, 0, "A contribution may hold only plain files, and no folders.")
+        elif path.name.casefold().startswith(".git"):
+            yield Problem(path, 0, "A contribution may not change how Git shows its files.")
+        elif (size := path.stat().st_size) > MOST_BYTES:
+            yield Problem(path, 0, f"Too large: {size:,} bytes; a file may have {MOST_BYTES:,}.")
