@@ -24,7 +24,6 @@ REPEATS = 15
 
 # From the event to the end of the frame that shows its result: script, style, layout and paint.
 ANSWER = """async ([action, step]) => {
-  await new Promise((resolve) => setTimeout(resolve, 200));
   await new Promise(requestAnimationFrame);
   const start = performance.now();
   if (action === "sort") {
@@ -95,21 +94,31 @@ def main(n_methods=200, n_tissues=100):
         cpu, elapsed = time.process_time() - cpu, time.perf_counter() - elapsed
         print(f"{n_methods} methods × {n_tissues} tissues")
         print(f"build: {cpu:.1f} s of CPU, {elapsed:.1f} s elapsed")
-        with explorer_page(site) as page:
-            profiler = page.context.new_cdp_session(page)
-            profiler.send("Performance.enable", {"timeDomain": "threadTicks"})
+        time_explorer(site)
 
-            def cpu_ms():
-                metrics = profiler.send("Performance.getMetrics")["metrics"]
-                return 1000 * next(m["value"] for m in metrics if m["name"] == "TaskDuration")
 
-            for action in ("sort", "slider"):
+def time_explorer(site):
+    with explorer_page(site) as page:
+        profiler = page.context.new_cdp_session(page)
+        profiler.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def cpu_ms():
+            metrics = profiler.send("Performance.getMetrics")["metrics"]
+            return 1000 * next(m["value"] for m in metrics if m["name"] == "TaskDuration")
+
+        for action in ("sort", "slider"):
+            work, waits = [], []
+            for step in range(REPEATS):
+                # Each answer starts from the whole table, which is the slowest case.
+                page.locator(".results[aria-busy=false]").wait_for()
+                page.wait_for_timeout(500)
                 start = cpu_ms()
-                waits = [page.evaluate(ANSWER, [action, step]) for step in range(REPEATS)]
-                print(
-                    f"{action}: {(cpu_ms() - start) / REPEATS:.0f} ms of the page's CPU (mean), "
-                    f"{statistics.median(waits):.0f} ms elapsed (median)"
-                )
+                waits.append(page.evaluate(ANSWER, [action, step]))
+                work.append(cpu_ms() - start)
+            print(
+                f"{action}: {statistics.median(work):.0f} ms of the page's CPU, "
+                f"{statistics.median(waits):.0f} ms elapsed (medians of {REPEATS})"
+            )
 
 
 if __name__ == "__main__":

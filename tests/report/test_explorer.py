@@ -264,10 +264,10 @@ def test_it_works_by_keyboard(visit):
     page.get_by_role("button", name="Reset").press("Enter")
     for _ in range(3):  # Past the table's scrolling frame and the position.
         page.keyboard.press("Tab")
+    expect(page.get_by_role("tooltip")).to_contain_text("The method, its type")
     page.keyboard.press("Enter")
     expect(page.locator("[aria-sort=ascending]")).to_have_text("Method")
     expect(page.locator(":focus")).to_have_css("outline-style", "solid")
-    expect(page.get_by_role("tooltip")).to_be_visible()
 
 
 def test_headings_and_names_stay_in_view(visit):

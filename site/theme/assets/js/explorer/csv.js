@@ -1,13 +1,10 @@
 // The view as a CSV file: its rows in their order, at full precision, and what they were made from.
-const SECTIONS = ["placed", "partial", "unranked"];
-
 export function download(data, view, state) {
-  const lines = SECTIONS.flatMap((name) => view.lines.filter(({ section }) => section === name));
   const setting = {
     [`${data.unit}s`]: state.units.map((unit) => data.units[unit].id).join(" "),
     weights: data.groups.map(({ id }, index) => `${id}:${Number(view.shares[index].toFixed(6))}`).join(" "),
   };
-  const records = lines.map((line) => ({ ...recordOf(view, line), ...setting }));
+  const records = view.lines.map((line) => ({ ...recordOf(view, line), ...setting }));
   const rows = [Object.keys(records[0]), ...records.map(Object.values)];
   // The byte-order mark tells Excel that this is UTF-8.
   const text = `\uFEFF${rows.map((row) => `${row.map(field).join(",")}\r\n`).join("")}`;

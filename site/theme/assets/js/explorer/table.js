@@ -4,31 +4,50 @@ import { number, signed } from "./wording.js";
 // The position and the name come before the data's columns.
 const LEADING = 2;
 
+// A long table takes too long to lay out between two moves of a slider. So a screenful of rows is
+// shown at once, and the rest follow when the reader pauses.
+const LEAST_ROW_HEIGHT = 36;
+const FEWEST_ROWS = 24;
+const PAUSE_MS = 150;
+
 export function tablePainter(table, data) {
   const rows = [];
   for (const row of table.querySelectorAll("[data-row]")) rows[row.dataset.row] = row;
   const [groups, headings] = table.tHead.rows;
+  let pending;
 
   return (view, state) => {
     const shown = data.columns.map(({ id, layer }) =>
       view.columns.findIndex((column) => column.id === id && column.layer === layer),
     );
+    const screenful = Math.max(FEWEST_ROWS, Math.ceil(innerHeight / LEAST_ROW_HEIGHT));
+
+    function paintUpTo(end, delay) {
+      const lines = view.lines.slice(0, end);
+      for (const line of lines.slice(end - screenful)) paintRow(rows[line.index], line, view, shown, data);
+      for (const body of table.tBodies) {
+        const own = lines.filter(({ section }) => section === body.dataset.section);
+        body.hidden = !own.length;
+        arrange(body, [...body.querySelectorAll(".caption"), ...own.map(({ index }) => rows[index])]);
+      }
+      table.ariaBusy = end < view.lines.length;
+      if (end < view.lines.length) pending = setTimeout(paintUpTo, delay, end + screenful, 0);
+    }
+
+    clearTimeout(pending);
     paintHead(groups, headings, data, view, state, shown);
-    for (const line of view.lines) {
-      const cells = [...rows[line.index].cells];
-      write(cells[0], `${line.position ?? ""}`);
-      shown.forEach((at, column) => {
-        const element = cells[LEADING + column];
-        element.hidden = at < 0;
-        if (at >= 0) paintCell(element, view.columns[at], line.cells[at], line, data);
-      });
-    }
-    for (const body of table.tBodies) {
-      const lines = view.lines.filter(({ section }) => section === body.dataset.section);
-      body.hidden = !lines.length;
-      arrange(body, [...body.querySelectorAll(".caption"), ...lines.map(({ index }) => rows[index])]);
-    }
+    paintUpTo(screenful, PAUSE_MS);
   };
+}
+
+function paintRow(row, line, view, shown, data) {
+  const cells = [...row.cells];
+  write(cells[0], `${line.position ?? ""}`);
+  shown.forEach((at, column) => {
+    const element = cells[LEADING + column];
+    element.toggleAttribute("hidden", at < 0);
+    if (at >= 0) paintCell(element, view.columns[at], line.cells[at], line, data);
+  });
 }
 
 // Rows that are already in order stay put: moving one makes the browser style it afresh.

@@ -3,6 +3,7 @@
 import { presetOf } from "./state.js";
 import { DASH, counted, number, signed } from "./wording.js";
 
+const SECTIONS = ["placed", "partial", "unranked"];
 const DEEPEST_SHADE = 8;
 const NOTES_IN_A_TIP = 4;
 // Headlines closer than this are tied: they differ by rounding error alone.
@@ -31,7 +32,7 @@ export function viewOf(data, state) {
   const placed = own.map((values) => values.length > 0 && values.length === counting.length);
   const merits = own.map((values) => goodness(headline, mean(values)));
   const field = merits.filter((_, index) => placed[index]);
-  const cells = columns.map((column) => cellsOf(data, column, units, placed));
+  const cells = columns.map((column) => rememberedCells(data, column, units, placed));
 
   const lines = data.rows.map((row, index) => ({
     index,
@@ -43,7 +44,8 @@ export function viewOf(data, state) {
   }));
   const sort = ["position", "name", ...columns.map(({ id }) => id)].includes(state.sort) ? state.sort : headline.id;
   const ordered = sorted(sorted(lines, columns, headline.id, false), columns, sort, state.reversed);
-  return { columns, lines: ordered.filter(matcher(state)), sort, shares, reweighted, preset, counting };
+  const visible = SECTIONS.flatMap((name) => ordered.filter(({ section }) => section === name)).filter(matcher(state));
+  return { columns, lines: visible, sort, shares, reweighted, preset, counting };
 }
 
 // A group with no value in a unit is dropped there, and the other weights are renormalised.
@@ -60,6 +62,15 @@ function weighted({ rows, units, groups }, shares) {
       return weight ? total / weight : null;
     }),
   );
+}
+
+// Sorting changes no cell, and a slider only the headline's.
+const remembered = new WeakMap();
+
+function rememberedCells(data, column, units, placed) {
+  const key = `${units} ${placed}`;
+  if (remembered.get(column)?.key !== key) remembered.set(column, { key, cells: cellsOf(data, column, units, placed) });
+  return remembered.get(column).cells;
 }
 
 function cellsOf(data, column, units, placed) {
