@@ -53,14 +53,14 @@ def parse_document(path: Path, text: str) -> Document:
     document = Document(path)
     try:
         root = YAML(typ="safe", pure=True).compose(text)
-        if isinstance(root, MappingNode):
-            document.data = _plain(root, (), document)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).splitlines()[0]
         return _unreadable(path, mark.line + 1 if mark else 0, f"This is not valid YAML: {cause}.")
-    except (RecursionError, AssertionError):  # The second is for a version of YAML that it lacks.
+    except Exception:  # Deep nesting, odd escapes and unknown versions each raise their own.
         return _unreadable(path, 0, "This is not plain YAML.")
+    if isinstance(root, MappingNode):
+        document.data = _plain(root, (), document) or {}
     if not document.data and not document.problems:
         return _unreadable(path, 1, "A card holds fields, such as 'name: My method'.")
     return document

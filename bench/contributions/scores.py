@@ -92,6 +92,7 @@ class _Sheet:
 
         one_of("track", [TRACK])
         one_of("method", [self.method])
+        given["seed"] = given["seed"].removesuffix(".0")
         dataset, metric = one_of("dataset", dataset_cards()), one_of("metric", METRICS)
         seed, status = one_of("seed", list(map(str, SEEDS))), one_of("status", _STATUSES)
         if dataset and metric and seed:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from joblib import cpu_count
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 
 from bench.contributions.cards import FORMAT_VERSION, ContributionCard, parse_card
 from bench.contributions.check import card_problems, names_in
@@ -108,7 +108,10 @@ def _updated_card(folder: Path, files: dict[str, Path], fields: dict[str, str | 
 
     yaml = YAML()
     yaml.preserve_quotes, yaml.width = True, 4096
-    card = yaml.load(text)
+    try:
+        card = yaml.load(text)
+    except (YAMLError, ValueError) as error:  # Such as a version that looks like a wrong date.
+        raise BenchError(f"Can't update {path}: {error}. Put that value in quotes.") from error
     card.setdefault("format", FORMAT_VERSION)
     card.update({key: value for key, value in fields.items() if value})
     card["protocol"] = PROTOCOL_VERSION
