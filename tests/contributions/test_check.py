@@ -55,7 +55,7 @@ CARD_FAULTS = {
     ":1: .*has the type integration": ("format", "saw: {batches: true}\nformat"),
     ":1: .*no anchors or aliases": ("format", "summary: &a [x]\nversion: [*a, *a]\nformat"),
     ":3: .*not valid YAML": ("Mine", "Mine: two"),
-    ": error: This is not plain": ("format", "%YAML 2.0\n---\nformat"),
+    ": error: This is not plain": ("Mine", r'"\U99999999"'),
     ": .*not plain YAML": ("Mine", "[" * 600 + "]" * 600),
 }
 
