@@ -49,6 +49,7 @@ plugins:
         - protocol.md
         - datasets.md
         - methods.md
+        - pretrained.md
         - contributing.md
         - format.md
         - performance.md

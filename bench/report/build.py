@@ -3,12 +3,15 @@
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 from bench.errors import BenchError
+from bench.report.contents import site_pages
 from bench.report.page import SOURCE
+from bench.report.plugin import CellboardPlugin
 
 # Lists the files that a build wrote, which are all that the next build may delete.
 MANIFEST = ".cellboard-site"
@@ -28,7 +31,7 @@ def build_site(results: Path, out: Path) -> None:
     # MkDocs empties the folder that it is given, so it never gets the user's.
     with TemporaryDirectory() as scratch:
         config = load_config(str(SOURCE / "mkdocs.yml"), site_dir=scratch)
-        config.plugins["cellboard"].config["results"] = str(results)
+        cast(CellboardPlugin, config.plugins["cellboard"]).pages = site_pages(results)
         build(config)
         _replace(Path(scratch), out)
 

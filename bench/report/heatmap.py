@@ -37,7 +37,7 @@ def squares(
 
     def square(value: float, level: float) -> Square:
         if level >= 0:
-            return Square(write(value), f"s{level:z.0f}")
+            return Square(write(value), f"s{level:.0f}")
         if level < 0:
             return Square(write(value), f"s{-level:.0f} loss")
         return Square(write(value), "undefined" if np.isnan(value) else "")

@@ -1,15 +1,19 @@
 """Hands the generated pages and files to MkDocs."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mkdocs.config import Config, config_options
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
+from bench.errors import BenchError
 from bench.report.contents import site_files, site_pages
+from bench.report.page import Page as GeneratedPage
 
 
 class CellboardConfig(Config):
@@ -18,6 +22,14 @@ class CellboardConfig(Config):
 
 
 class CellboardPlugin(BasePlugin[CellboardConfig]):
+    @cached_property
+    def pages(self) -> list[GeneratedPage]:
+        """Those of the configured results, unless `build_site` has put others here."""
+        try:
+            return site_pages(Path(self.config.results))
+        except BenchError as error:
+            raise PluginError(str(error)) from error
+
     def on_config(self, config: MkDocsConfig) -> None:
         if Path(self.config.results).is_dir():
             config.watch.append(self.config.results)
@@ -25,9 +37,9 @@ class CellboardPlugin(BasePlugin[CellboardConfig]):
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         written = sorted(file.src_uri for file in files.documentation_pages())
         manual = [name for name in dict.fromkeys(self.config.manual + written) if name in written]
-        pages = site_pages(Path(self.config.results))
+        pages = self.pages
         config.nav = [*({page.tab: page.source} for page in pages if page.tab), {"Manual": manual}]
-        self._pages = {page.source: page for page in pages}
+        self._by_source = {page.source: page for page in pages}
         for path, content in site_files(pages).items():
             files.append(
                 File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV)
@@ -35,6 +47,6 @@ class CellboardPlugin(BasePlugin[CellboardConfig]):
         return files
 
     def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> Any:
-        if generated := self._pages.get(page.file.src_uri):
+        if generated := self._by_source.get(page.file.src_uri):
             context["body"] = generated.html()
         return context

@@ -6,7 +6,7 @@ DASH = "–"
 
 VERDICTS = {
     "better": "real lead",
-    "worse": "really behind",
+    "worse": "clearly behind",
     "unclear": "no clear gap",
     "too few": "too few studies",
 }

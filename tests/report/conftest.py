@@ -44,7 +44,7 @@ METHODS = {
 
 def write_result(results, dataset, method, *, batches=2, gap=None):
     """Store a made-up job. `gap` is a status and a reason, which then hold for every metric."""
-    name, method_type, skill = METHODS[method]
+    name, method_type, skill = METHODS.get(method, (method, "zero-shot", 0.5))
     random = np.random.default_rng([*f"{dataset}{method}".encode()])
     scores = pd.DataFrame(
         [(seed, metric.id, metric.family) for seed in (0, 1) for metric in METRICS.values()],

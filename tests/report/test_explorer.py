@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import bench
 from bench.datasets.catalog import dataset_cards
 from bench.metrics.catalog import FAMILIES, METRICS
+from bench.report.build import build_site
 from bench.report.wording import number, signed
 from bench.results.standings import standings
 
@@ -193,7 +194,7 @@ def test_a_preset_keeps_its_intervals(visit, board, preset, keeps):
 
 def test_any_other_choice_of_tissues_loses_its_intervals(visit, board):
     page = visit("explorer/")
-    page.get_by_role("button", name="Choose those like mine").click()
+    page.get_by_role("button", name="Pick your own").click()
     page.get_by_role("button", name="Tick none").click()
     expect(page.get_by_role("status")).to_contain_text("Choose at least one tissue")
     chosen = ["pancreas-human", "pancreas-mouse", "blood-sorted"]
@@ -233,7 +234,7 @@ def test_no_weight_at_all_ranks_nobody(visit):
 def test_the_address_holds_the_whole_state_and_reset_clears_it(visit, address):
     page = visit("explorer/")
     published = read(page)
-    page.get_by_role("button", name="Choose those like mine").click()
+    page.get_by_role("button", name="Pick your own").click()
     page.get_by_role("checkbox", name="Mouse skin").uncheck()
     page.get_by_role("slider", name="Batch mixing").fill("70")
     page.get_by_label("Ranks", exact=True).check()
@@ -287,6 +288,19 @@ def test_the_csv_holds_the_view_and_no_formula(visit, made_up):
     assert rows["flaky"]["ARI (raw)"] == "failed"
     assert float(rows["combat"]["lead"]) < 0
     assert rows["pca"]["weights"] == "clustering:0.325 local:0.325 separation:0.1 batch:0.25"
+
+
+def test_a_long_table_gets_all_its_rows(visit, made_up, tmp_path, web_root, server):
+    methods = [f"method-{index}" for index in range(30)]
+    for method in methods:
+        made_up.write(tmp_path, "mine", method)
+    build_site(tmp_path, web_root / "long")
+    page = visit("explorer/", site=f"{server}long/")
+    page.get_by_role("button", name="ARI").click()
+    expect(page.locator(".results")).to_have_attribute("aria-busy", "false")
+    values = texts(page, "ARI")
+    assert sorted(values) == sorted(methods)
+    assert list(values.values()) == sorted(values.values(), reverse=True)
 
 
 def test_another_collection_has_its_own_ranking(visit, made_up):

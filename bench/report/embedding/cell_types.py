@@ -41,6 +41,7 @@ def _worst(collection: Collection, differences: pd.DataFrame, sizes: pd.Series) 
     worst = mean[mean < 0].nsmallest(_SHOWN).index
     shown = shares.loc[worst].to_numpy()
     levels = np.round(shown / np.fmax.reduce(abs(shown), axis=None, initial=1e-9) * DEEPEST)
+    levels[levels == 0] = np.nan
     rows = [
         Heading(
             label,

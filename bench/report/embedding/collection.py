@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bench.metrics.catalog import FAMILIES
 from bench.report.embedding.methods import Method, methods_of
 from bench.report.embedding.tissues import Tissue, tissues_of
 from bench.report.page import slug
@@ -58,8 +59,9 @@ class Collection:
 
     @cached_property
     def scale(self) -> tuple[int, int]:
-        """The ends of an axis that holds every aggregate rank."""
-        return 1, int(np.ceil(max([2, *self.board.ranks["aggregate_rank"]])))
+        """The ends of an axis that holds every aggregate rank, under any weights."""
+        ranks = self.board.ranks[[*FAMILIES, "baseline_rank"]].to_numpy(float)
+        return 1, int(np.ceil(np.nanmax(ranks, initial=2)))
 
     def matrix(self, rows: pd.DataFrame, column: str) -> np.ndarray:
         """A column of a table with a row per method and dataset, as methods × tissues."""

@@ -59,7 +59,7 @@ def _by_tissue(collection: Collection, explorer: Explorer) -> Heatmap:
     return Heatmap(
         "Method",
         [Heading(method.name, method.url) for method in methods],
-        [Heading(t.name, t.url, "◆" if t.warning else "", t.warning) for t in explorer.units],
+        [Heading(t.name + "\N{NO-BREAK SPACE}◆" * bool(t.warning), t.url) for t in explorer.units],
         cells,
     )
 

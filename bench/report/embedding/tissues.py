@@ -10,7 +10,7 @@ from bench.report.page import slug
 from bench.report.wording import counted
 from bench.results.board import Board
 
-_BIOLOGICAL = "Its batches are partly biological, so mixing them also removes biology."
+_BIOLOGICAL = "The batches are partly biological, so mixing them also removes biology."
 
 
 @dataclass(frozen=True)

@@ -81,12 +81,16 @@ def _table(
 
 
 def _means(column: Column, units: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's mean and how many values it has. A failure that left no value leaves no mean."""
+    """Each row's mean and how many values it has. A failure that left no value leaves no mean.
+
+    The headline is spared: it lacks a value only in a unit that counts for nobody.
+    """
     values = column.values[:, units]
     counts = (~np.isnan(values)).sum(axis=1)
     means = np.nansum(values, axis=1) / np.where(counts, counts, np.nan)
     for row, notes in _notes(column, units).items():
-        if any(note.failed and np.isnan(column.values[row, note.unit]) for note in notes):
+        lost = any(note.failed and np.isnan(column.values[row, note.unit]) for note in notes)
+        if lost and column.kind != "headline":
             means[row] = np.nan
     return means.round(9), counts
 

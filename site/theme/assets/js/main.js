@@ -13,3 +13,8 @@ for (const [name, path] of Object.entries(components)) {
     import(path).then((component) => component.start(element));
   }
 }
+
+// Material puts the manual's tables in frames that scroll, which the keyboard must reach.
+addEventListener("load", () => {
+  for (const frame of document.querySelectorAll(".md-typeset__scrollwrap")) frame.tabIndex = 0;
+});

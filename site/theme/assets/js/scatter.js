@@ -42,6 +42,7 @@ function draw(element, { x, y, points, front }) {
   const [width, height] = [element.clientWidth, element.clientHeight];
   const [across, up] = [scaleOf(x, points.map((point) => point.x)), scaleOf(y, points.map((point) => point.y))];
   const area = { width: width - MARGIN.l - MARGIN.r, height: height - MARGIN.t - MARGIN.b };
+  if (area.width <= 0) return;
   const spots = points.map((point) => [across.share(point.x) * area.width, (1 - up.share(point.y)) * area.height]);
   const sides = placeLabels(points, spots, area, `${FONT_SIZE}px ${style.fontFamily}`);
   const coordinates = (some) => ({ x: some.map((point) => point.x), y: some.map((point) => point.y) });
@@ -63,9 +64,10 @@ function draw(element, { x, y, points, front }) {
       },
     },
   ];
+  const decades = ([from, to]) => to - from;
   const axis = ({ title, log }, { range }) => ({
     title: { text: title, standoff: 8, font: { size: FONT_SIZE } },
-    ...(log && { type: "log", tickformat: ",~g", dtick: range[1] - range[0] > 2 ? 1 : "D2" }),
+    ...(log && { type: "log", tickformat: ",~g", dtick: decades(range) > 2 ? 1 : decades(range) > 1 ? "D2" : null }),
     range, gridcolor: line, zeroline: false, fixedrange: true,
   });
   const layout = {

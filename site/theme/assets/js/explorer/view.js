@@ -83,11 +83,11 @@ function cellsOf(data, column, units, placed) {
   const cells = data.rows.map((row, index) => {
     const notes = (column.notes[index] ?? []).filter(([unit]) => included.has(unit));
     const failures = notes.filter(([, , failed]) => failed);
-    const lost = failures.some(([unit]) => column.values[index][unit] === null);
+    const lost = column.kind !== "headline" && failures.some(([unit]) => column.values[index][unit] === null);
     const value = lost ? null : mean(values[index]);
     const cell = { value, text: number(value, column.digits), state: "", tip: "" };
     const count = values[index].length;
-    if (lost) return { ...cell, text: "failed", state: "failed", tip: tipOf(data, failures) };
+    if (failures.length && value === null) return { ...cell, text: "failed", state: "failed", tip: tipOf(data, failures) };
     if (failures.length) return { ...cell, state: "flagged", tip: tipOf(data, failures) };
     if (value === null) {
       const absent = row.ranked ? "Not recorded." : "Not ranked, or not run.";
