@@ -54,6 +54,7 @@ def test_home_states_the_leaders_from_the_tables(visit, board):
         f"{number(best['low'])}–{number(best['high'])}). It beats Harmony on {best['wins']:.0f} of "
         "10 tissues, and its lead is real."
     )
+    expect(finding).to_contain_text("A real lead over Harmony: scVI.")
     for row in board.standings.dropna(subset=["position", "lead"]).itertuples():
         expect(page.locator(f".standings [data-method='{row.method}']")).to_contain_text(
             f"{signed(row.lead_low)} to {signed(row.lead_high)}"
