@@ -1,5 +1,6 @@
 """`bench site`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -20,4 +21,6 @@ def site(
     if not results.is_dir():
         raise BenchError(f"There is no results folder at {results}.")
     build_site(results, out)
-    say(f"The site is at {(out / 'index.html').resolve()}")
+    # Browsers load no script modules from a file:// address.
+    say(f"The site is in {out.resolve()}. To see it at http://localhost:8000, run:")
+    say(f"  python3 -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(out))}")
