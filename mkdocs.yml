@@ -42,6 +42,7 @@ plugins:
   - search
   - cellboard:
       results: results
+      contributions: contributions
       # Every page in docs/ joins the manual. These come first, in this order.
       manual:
         - usage.md

@@ -11,7 +11,6 @@ from bench.contributions.cards import ContributionCard
 from bench.contributions.folder import Contribution
 from bench.contributions.names import imitated
 from bench.contributions.records import is_rescored, verified_folder
-from bench.datasets.catalog import dataset_cards
 from bench.results.board import Board, boards, read_tables
 from bench.results.schema import TABLES, Job, Outcome
 from bench.runner.identity import identity
@@ -39,7 +38,6 @@ def combine(results: Path, contributions: Iterable[Contribution]) -> Combined:
     tissues = _open_tissues(boards(published))
     jobs = published["jobs"]
     names = dict(zip(jobs["method"], jobs["method_name"], strict=True))
-    reproduced = set(jobs["method"][jobs["dataset"].isin(dataset_cards())])
 
     badges: dict[str, tuple[str, ...]] = {}
     parts, cards, remarks = [published], {}, {}
@@ -49,7 +47,7 @@ def combine(results: Path, contributions: Iterable[Contribution]) -> Combined:
         if model := imitated(card.id, others) or imitated(card.name, others):
             remarks[card.id] = f"{card.id} is left out: it imitates {model!r} in {results}."
             continue
-        if card.id in reproduced:
+        if card.id in names:
             cards[card.id] = card
             remarks[card.id] = f"{card.id} was run in {results}, and those scores are shown."
             continue

@@ -17,7 +17,7 @@ from bench.report.plugin import CellboardPlugin
 MANIFEST = ".cellboard-site"
 
 
-def build_site(results: Path, out: Path) -> None:
+def build_site(results: Path, out: Path, contributions: Path | None = None) -> None:
     """Write the site of `results` to `out`: a new or empty folder, or an earlier build."""
     if not results.is_dir():
         raise BenchError(f"There is no results folder at {results}.")
@@ -31,7 +31,9 @@ def build_site(results: Path, out: Path) -> None:
     # MkDocs empties the folder that it is given, so it never gets the user's.
     with TemporaryDirectory() as scratch:
         config = load_config(str(SOURCE / "mkdocs.yml"), site_dir=scratch)
-        cast(CellboardPlugin, config.plugins["cellboard"]).pages = site_pages(results)
+        cast(CellboardPlugin, config.plugins["cellboard"]).pages = site_pages(
+            results, contributions
+        )
         build(config)
         _replace(Path(scratch), out)
 

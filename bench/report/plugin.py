@@ -18,6 +18,7 @@ from bench.report.page import Page as GeneratedPage
 
 class CellboardConfig(Config):
     results = config_options.Dir(default="results")
+    contributions = config_options.Dir(default="contributions")
     manual = config_options.ListOfItems(config_options.Type(str), default=[])
 
 
@@ -26,13 +27,13 @@ class CellboardPlugin(BasePlugin[CellboardConfig]):
     def pages(self) -> list[GeneratedPage]:
         """Those of the configured results, unless `build_site` has put others here."""
         try:
-            return site_pages(Path(self.config.results))
+            return site_pages(Path(self.config.results), Path(self.config.contributions))
         except BenchError as error:
             raise PluginError(str(error)) from error
 
     def on_config(self, config: MkDocsConfig) -> None:
-        if Path(self.config.results).is_dir():
-            config.watch.append(self.config.results)
+        folders = (self.config.results, self.config.contributions)
+        config.watch += [folder for folder in folders if Path(folder).is_dir()]
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         written = sorted(file.src_uri for file in files.documentation_pages())

@@ -42,7 +42,7 @@ METHODS = {
 }
 
 
-def write_result(results, dataset, method, *, batches=2, gap=None):
+def write_result(results, dataset, method, *, batches=2, gap=None, fingerprint="f" * 16):
     """Store a made-up job. `gap` is a status and a reason, which then hold for every metric."""
     name, method_type, skill = METHODS.get(method, (method, "zero-shot", 0.5))
     random = np.random.default_rng([*f"{dataset}{method}".encode()])
@@ -84,7 +84,7 @@ def write_result(results, dataset, method, *, batches=2, gap=None):
             "libraries": json.dumps({"numpy": "2.0"}),
         }
     job = Job(
-        random.bytes(8).hex(), "embedding", dataset, method, name, method_type, "f" * 16, 1, "{}"
+        random.bytes(8).hex(), "embedding", dataset, method, name, method_type, fingerprint, 1, "{}"
     )
     Store(results, "embedding").write(job, Outcome(tables | {"scores": scores}, provenance))
 

@@ -11,7 +11,7 @@ from bench.results.reweighting import biology_and_batch, win_shares
 ODD_METHOD = f"method/{slug('odd/../Id')}/"
 KINDS = [
     *["", "explorer/", "ranks/", "tissue/", "tissue/pancreas-mouse/"],
-    *["method/", ODD_METHOD, "metrics/", "site/"],
+    *["method/", ODD_METHOD, "metrics/", "wanted/", "site/"],
 ]
 LOOKS = {
     "light desktop": {"color_scheme": "light"},

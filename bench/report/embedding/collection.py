@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bench.contributions.rows import Combined
 from bench.metrics.catalog import FAMILIES
-from bench.report.embedding.methods import Method, methods_of
+from bench.report.embedding.methods import COMMUNITY_BADGES, Method, methods_of
 from bench.report.embedding.tissues import Tissue, tissues_of
+from bench.report.explorer.model import Badge
 from bench.report.page import slug
 from bench.results.board import Board
 from bench.results.grouping import OWN_COLLECTION, study_of
@@ -18,6 +20,8 @@ from bench.results.grouping import OWN_COLLECTION, study_of
 @dataclass(frozen=True)
 class Collection:
     board: Board
+    community: Combined
+    """Says which of the board's methods were contributed."""
     first: bool
     """The first collection's pages have the plain addresses."""
 
@@ -33,8 +37,14 @@ class Collection:
     @cached_property
     def methods(self) -> dict[str, Method]:
         """By id, in the order of the leaderboard, the unranked last."""
-        methods = methods_of(self.board.jobs)
+        methods = methods_of(self.board.jobs, self.community)
         return {method: methods[method] for method in [*self.board.standings["method"], *methods]}
+
+    @property
+    def community_badges(self) -> list[Badge]:
+        """Those that need explaining: both, once any row is the community's."""
+        shown = any(method.community for method in self.methods.values())
+        return list(COMMUNITY_BADGES.values()) if shown else []
 
     @cached_property
     def tissues(self) -> dict[str, Tissue]:

@@ -24,6 +24,10 @@ _DOWNLOADS = ("scores", "ranks", "standings", "labels", "jobs", "composition")
 def explorer_page(collection: Collection, explorer: Explorer, others: list[Collection]) -> Page:
     url = collection.url("explorer")
     downloads = {f"{name}.parquet": getattr(collection.board, name) for name in _DOWNLOADS}
+    jobs, badges = collection.board.jobs, collection.community.badges
+    downloads["jobs.parquet"] = jobs.assign(
+        badges=[" ".join(badges.get(method, ())) for method in jobs["method"]]
+    )
     return Page(
         url,
         "Results explorer",

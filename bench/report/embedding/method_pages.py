@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from bench.contributions.folder import CARD_FILE
 from bench.metrics.catalog import FAMILIES
 from bench.report.embedding.cell_types import FEWEST_CELLS, losses
 from bench.report.embedding.collection import Collection, records
@@ -43,6 +44,8 @@ class Showing:
         """Runs the same jobs. Capitals stand for the files that only their owner has."""
         tissues = [job["tissue"] for job in self.jobs]
         method = shlex.quote(self.method.id) if self.method.card else "CARD.yaml"
+        if self.method.contributed and self.method.contributed.command:
+            method = f"contributions/{self.method.id}/{CARD_FILE}"
         datasets = [f"--dataset {tissue.id if tissue.card else 'FILE'}" for tissue in tissues]
         if not all(tissue.card for tissue in tissues):
             datasets.append("--label KEY --batch KEY")

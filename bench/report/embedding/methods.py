@@ -4,11 +4,26 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from bench.contributions.cards import ContributionCard
+from bench.contributions.rows import Combined
 from bench.embedders.catalog import BASELINE_OF_TYPE, UNRANKED_TYPES, MethodCard, method_cards
 from bench.report.explorer.model import Badge, Row
 from bench.report.page import slug
 
 BASELINE = Badge("baseline", "An established method, which a newer one has to beat.")
+
+COMMUNITY_BADGES = {
+    "community": Badge(
+        "community",
+        "A contributor ran the method, and its card is their word. Unless it is also rescored, "
+        "nobody has checked its scores.",
+    ),
+    "rescored": Badge(
+        "rescored",
+        "Maintainers scored the contributor's embeddings again, and these are their values. "
+        "Rescoring proves the arithmetic, not that the labels went unused.",
+    ),
+}
 
 TYPES = {
     "integration": "Is given each cell's batch, and never its cell type.",
@@ -25,20 +40,34 @@ class Method(Row):
     """The rows of its card, by heading. An http(s) address becomes a link."""
     card: MethodCard | None
     """Present if `bench run` can run it by id."""
+    contributed: ContributionCard | None
+    """Present if it came as a contribution, even once maintainers have run it."""
+
+    @property
+    def community(self) -> bool:
+        return COMMUNITY_BADGES["community"] in self.badges
+
+    @property
+    def marked_name(self) -> str:
+        """For plain text, where no badge can be drawn."""
+        return f"{self.name} (community)" if self.community else self.name
 
 
-def methods_of(jobs: pd.DataFrame) -> dict[str, Method]:
+def methods_of(jobs: pd.DataFrame, community: Combined) -> dict[str, Method]:
     """The methods that have these jobs, by id."""
     named = jobs.drop_duplicates("method").sort_values("method")
     return {
-        job.method: _method(job.method, job.method_name, job.method_type)
+        job.method: _method(job.method, job.method_name, job.method_type, community)
         for job in named.itertuples()
     }
 
 
-def _method(method_id: str, name: str, method_type: str) -> Method:
+def _method(method_id: str, name: str, method_type: str, community: Combined) -> Method:
     cards = method_cards()
-    card = cards.get(method_id)
+    card, contributed = cards.get(method_id), community.cards.get(method_id)
+    badges = tuple(COMMUNITY_BADGES[badge] for badge in community.badges.get(method_id, ()))
+    described = card or contributed
+    facts = _facts(card) if card else _claims(contributed) if contributed else {}
     baseline = cards.get(BASELINE_OF_TYPE.get(method_type, ""))  # type: ignore[call-overload]
     return Method(
         id=method_id,
@@ -46,23 +75,40 @@ def _method(method_id: str, name: str, method_type: str) -> Method:
         url=f"method/{slug(method_id)}/",
         type=method_type,
         ranked=method_type not in UNRANKED_TYPES,
-        badges=(BASELINE,) if card and card.baseline else (),
+        badges=(BASELINE,) if card and card.baseline else badges,
         baseline=baseline.name if baseline and baseline.id != method_id else "",
-        summary=card.summary if card else "",
-        facts=_facts(card) if card else {},
+        summary=(described and described.summary) or "",
+        facts={heading: text for heading, text in facts.items() if text},
         card=card,
+        contributed=contributed,
     )
 
 
-def _facts(card: MethodCard) -> dict[str, str]:
-    facts = {
+def _facts(card: MethodCard) -> dict[str, str | None]:
+    pretraining, weights = card.pretraining, card.weights
+    return {
         "Recipe": card.recipe,
-        "Pretrained on": card.pretraining and card.pretraining.data,
-        "Overlap with these tissues": card.pretraining and card.pretraining.overlap,
-        "Weights": card.weights and card.weights.source,
+        "Pretrained on": pretraining.data if pretraining else None,
+        "Overlap with these tissues": pretraining.overlap if pretraining else None,
+        "Weights": weights.source if weights else None,
         "Paper": card.paper,
         "Code": card.code,
         "Needs": (card.extra and f"The {card.extra} extra")
         or (card.r_package and f"R, with the {card.r_package} package"),
     }
-    return {heading: text for heading, text in facts.items() if text}
+
+
+def _claims(card: ContributionCard) -> dict[str, str | None]:
+    """What a reader needs to judge the scores is listed even where the author left it out."""
+    unstated = "Not stated."
+    answers = {True: "Yes.", False: "No.", None: unstated}
+    return {
+        "Saw the batches": answers[card.saw.batches],
+        "Saw the cell types": answers[card.saw.labels],
+        "Pretrained on": card.pretraining.data or unstated,
+        "Overlap with these tissues": card.pretraining.overlap or unstated,
+        "Version": card.version,
+        "Licence": card.licence,
+        "Paper": card.paper,
+        "Code": card.code,
+    }

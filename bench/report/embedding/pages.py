@@ -1,7 +1,6 @@
 """All the embedding track's pages."""
 
-from pathlib import Path
-
+from bench.contributions.rows import Combined
 from bench.embedders.catalog import BASELINE_OF_TYPE
 from bench.report.embedding.collection import Collection
 from bench.report.embedding.explorer import explorer_of, explorer_page
@@ -9,14 +8,13 @@ from bench.report.embedding.method_pages import method_list, method_pages
 from bench.report.embedding.metrics import metrics_page
 from bench.report.embedding.ranks import ranks_page
 from bench.report.embedding.tissue_pages import tissue_list, tissue_pages
+from bench.report.embedding.wanted import wanted_page
 from bench.report.page import Page
-from bench.results.board import boards, read_tables
 
 
-def embedding_pages(results: Path) -> list[Page]:
+def embedding_pages(combined: Combined) -> list[Page]:
     collections = [
-        Collection(board, first=index == 0)
-        for index, board in enumerate(boards(read_tables(results)))
+        Collection(board, combined, first=index == 0) for index, board in enumerate(combined.boards)
     ]
     pages = [_home(collections)]
     for collection in collections:
@@ -34,6 +32,7 @@ def embedding_pages(results: Path) -> list[Page]:
         method_list(collections),
         *method_pages(collections),
         metrics_page(collections),
+        wanted_page(collections),
     ]
 
 

@@ -58,7 +58,7 @@ def _by_tissue(collection: Collection, explorer: Explorer) -> Heatmap:
             own[note.unit] = Square(text, f"{state} flagged" if note.failed else state, note.text)
     return Heatmap(
         "Method",
-        [Heading(method.name, method.url) for method in methods],
+        [Heading(method.marked_name, method.url) for method in methods],
         [Heading(t.name + "\N{NO-BREAK SPACE}◆" * bool(t.warning), t.url) for t in explorer.units],
         cells,
     )
@@ -68,7 +68,7 @@ def _mixing(collection: Collection) -> list[Point]:
     means = biology_and_batch(collection.board.ranks)
     return [
         Point(
-            method.name,
+            method.marked_name,
             method.type,
             means.at[method.id, "batch"],
             means.at[method.id, "biology"],
