@@ -1,8 +1,8 @@
 """What `bench run` downloads before its jobs start, outside their costs and time limits."""
 
-from rich.progress import BarColumn, DownloadColumn, Progress
+from rich.progress import BarColumn, DownloadColumn
 
-from bench.cli.output import errors, warn
+from bench.cli.output import progress_bar, warn
 from bench.embedders.catalog import MethodCard
 from bench.errors import Unavailable
 from bench.runner.run import Ending
@@ -14,7 +14,7 @@ from bench.tracks.inputs import Input, obtain
 def fetch_datasets(pending: list[Task], inputs: list[Input]) -> tuple[list[Input], list[Ending]]:
     """The datasets that have jobs left. The jobs of one that can't be had are skipped."""
     wanted = [each for each in inputs if any(t.job.dataset == each.id for t in pending)]
-    with Progress(BarColumn(), DownloadColumn(), console=errors, transient=True) as progress:
+    with progress_bar(BarColumn(), DownloadColumn()) as progress:
         bar = progress.add_task("", visible=False)
 
         def on_start(dataset: str) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
+from rich.progress import Progress, ProgressColumn
 from rich.table import Table
 
 from bench.storage import replacing
@@ -31,6 +32,11 @@ def say(message: str) -> None:
 
 def warn(message: str) -> None:
     errors.print(message, soft_wrap=True)
+
+
+def progress_bar(*columns: ProgressColumn) -> Progress:
+    """Drawn on a terminal only, and gone when it ends."""
+    return Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
 
 
 def number(value: float, decimals: int = 2) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bench.cli.options import RESULTS, Batch, Results, Track
-from bench.cli.output import errors, say, show_table, warn
+from bench.cli.output import progress_bar, say, show_table, warn
 from bench.errors import BenchError
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def run(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what would run.")] = False,
 ) -> None:
     """Compute the results that a folder lacks. An interrupted run goes on where it stopped."""
-    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 
     from bench.cli.downloads import fetch_datasets, fetch_weights
     from bench.datasets.catalog import collection_ids
@@ -88,9 +88,8 @@ def run(
     # Again, because a download may have given a job the fingerprint that its identity lacked.
     pending, _ = runner.split_by_stored(tasks(inputs, methods), store, retry_failed=retry_failed)
     pending, skipped = fetch_weights(pending, methods)
-    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=errors, transient=True) as progress:
-        bar = progress.add_task("Running", total=len(pending))
+    with progress_bar(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()) as progress:
+        bar = progress.add_task("", total=len(pending))
 
         def report(ending: Ending) -> None:
             warn(f"{ending.job.dataset} / {ending.job.method}: {ending.status}")

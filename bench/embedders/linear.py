@@ -44,4 +44,5 @@ def combat(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
         uncorrected = pca(counts, n_genes=n_genes, n_components=n_components)
         return Embedding(uncorrected.values, note=ONE_BATCH)
     corrected = sc.pp.combat(log_variable_genes(counts, n_genes), "batch", inplace=False)
-    return Embedding(scaled_components(corrected, n_components))
+    # A copy, since under pandas 3 the result is read-only.
+    return Embedding(scaled_components(np.array(corrected), n_components))
