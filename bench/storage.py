@@ -1,5 +1,6 @@
-"""Where the cache is, and how every file gets written."""
+"""Where the cache is, and how files are written and checksummed."""
 
+import hashlib
 import os
 import uuid
 from collections.abc import Iterator
@@ -26,3 +27,8 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench.contributions.cards import parse_card
 from bench.contributions.document import Document, read_document
-from bench.contributions.folder import CARD_FILE, SCORES_FILE, Contribution, sha256, unsafe_entries
+from bench.contributions.folder import CARD_FILE, SCORES_FILE, Contribution, unsafe_entries
 from bench.contributions.names import imitated
 from bench.contributions.problems import Problem, errors_in
 from bench.contributions.records import read_verification
@@ -14,6 +14,7 @@ from bench.contributions.scores import read_scores
 from bench.datasets.catalog import dataset_cards
 from bench.embedders.catalog import method_cards
 from bench.errors import BenchError, unknown
+from bench.storage import sha256
 from bench.tracks.embedding.protocol import PROTOCOL_VERSION
 
 _REQUIRED = ("format", "protocol", "datasets")

@@ -7,13 +7,13 @@ import pandas as pd
 import requests
 
 from bench.contributions.cards import SubmittedEmbedding
-from bench.contributions.folder import sha256
 from bench.contributions.scores import Score
 from bench.datasets.catalog import dataset_cards
 from bench.datasets.load import load_dataset
 from bench.errors import BenchError, Unavailable
 from bench.exchange.embeddings import read_embedding
 from bench.exchange.formats import READERS
+from bench.storage import sha256
 from bench.tracks.embedding.cells import Cells, arrange
 
 _SECONDS_OF_SILENCE = 30

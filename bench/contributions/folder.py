@@ -1,6 +1,5 @@
 """A contribution's folder, and what it may hold."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,11 +23,6 @@ class Contribution:
     scores: list[Score]
     hashes: dict[str, str]
     """The SHA-256 of the card and of the scores, by file name."""
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def unsafe_entries(folder: Path) -> Iterator[Problem]:

@@ -1,6 +1,5 @@
 """A dataset's source files: from the mirror, the cache or the network, always checksummed."""
 
-import hashlib
 import os
 import subprocess
 import sys
@@ -15,7 +14,7 @@ import pooch
 
 from bench.datasets.catalog import Source
 from bench.errors import Unavailable
-from bench.storage import cache_dir, replacing
+from bench.storage import cache_dir, replacing, sha256
 
 OnBytes = Callable[[int, int], None]
 """Told how many bytes of a download have come, and of how many (0 if the server doesn't say)."""
@@ -29,7 +28,7 @@ def fetch(dataset_id: str, source: Source, on_bytes: OnBytes | None = None) -> P
     # Filed by checksum, so datasets that share a file download it once.
     folder = source.sha256[:16] if source.sha256 else dataset_id
     path = cache_dir("downloads") / folder / source.file
-    if not (path.is_file() and _sha256(path) == _expected(dataset_id, source)):
+    if not (path.is_file() and sha256(path) == _expected(dataset_id, source)):
         with replacing(path) as scratch:
             _download(source, scratch, on_bytes)
             _verify(scratch, dataset_id, source, origin=f"The download of {source.file}")
@@ -101,7 +100,7 @@ def _verify(path: Path, dataset_id: str, source: Source, *, origin: str) -> None
     expected, record = _expected(dataset_id, source), _record(dataset_id, source)
     if not source.sha256:
         _require_whole(path, origin)
-    found = _sha256(path)
+    found = sha256(path)
     if not expected:
         with replacing(record) as scratch:
             scratch.write_text(found)
@@ -128,8 +127,3 @@ def _expected(dataset_id: str, source: Source) -> str | None:
 def _record(dataset_id: str, source: Source) -> Path:
     """Apart from the downloads, which people delete to make room."""
     return cache_dir("checksums") / dataset_id / f"{source.file}.sha256"
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -18,7 +18,7 @@ from bench.embedders.catalog import MethodCard
 from bench.embedders.weights import Weights
 from bench.errors import BenchError, Unavailable
 from bench.runner.identity import identity
-from bench.storage import cache_dir, replacing
+from bench.storage import cache_dir, replacing, sha256
 
 
 def with_own_weights(card: MethodCard, folder: Path) -> MethodCard:
@@ -56,8 +56,7 @@ def content_hash(weights: Weights, folder: Path) -> str:
     digest = hashlib.sha256()
     for name in sorted(weights.files):
         try:
-            with (folder / name).open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+            digest.update(bytes.fromhex(sha256(folder / name)))
         except OSError as error:
             raise Unavailable(f"The weights can't be read: {error}") from error
     return digest.hexdigest()
