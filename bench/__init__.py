@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from bench.datasets.load import load_dataset
-    from bench.report.embedding.notebook import plot
-    from bench.results.embedding.ranking import rank
+    from bench.tracks.embedding.pages.notebook import plot
+    from bench.tracks.embedding.ranking import rank
     from bench.tracks.embedding.scoring import score
     from bench.tracks.selection import select_genes
 
@@ -15,8 +15,8 @@ __all__ = ["load_dataset", "plot", "rank", "score", "select_genes"]
 # Imported on first use, so that the command line and the site start without the scientific stack.
 _MODULES = {
     "load_dataset": "bench.datasets.load",
-    "plot": "bench.report.embedding.notebook",
-    "rank": "bench.results.embedding.ranking",
+    "plot": "bench.tracks.embedding.pages.notebook",
+    "rank": "bench.tracks.embedding.ranking",
     "score": "bench.tracks.embedding.scoring",
     "select_genes": "bench.tracks.selection",
 }

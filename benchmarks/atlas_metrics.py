@@ -32,9 +32,9 @@ from bench.metrics.atlas.bio import RESOLUTIONS, sweep
 from bench.metrics.atlas.catalog import METRICS, SCORED
 from bench.metrics.atlas.split import LabelledCounts, SplitCounts
 from bench.metrics.atlas.suite import score_atlas
+from bench.numerics.affinities import umap_graph
 from bench.numerics.neighbours import nearest_neighbours
 from bench.numerics.normalisation import log_cp10k
-from bench.numerics.weights import umap_graph
 
 Values = dict[str, float]
 

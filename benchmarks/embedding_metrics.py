@@ -13,8 +13,8 @@ import pandas as pd
 from clock import Clock
 from joblib import cpu_count
 
-from bench.metrics.catalog import METRICS
-from bench.metrics.suite import score_embedding
+from bench.metrics.embedding.catalog import METRICS
+from bench.metrics.embedding.suite import score_embedding
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 

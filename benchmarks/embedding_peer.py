@@ -18,7 +18,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from threadpoolctl import threadpool_limits
 
-from bench.metrics.clustering import FURTHER_RESOLUTIONS, RESOLUTIONS
+from bench.metrics.embedding.clustering import FURTHER_RESOLUTIONS, RESOLUTIONS
 
 logging.getLogger("scib_metrics").setLevel(logging.WARNING)
 _eigenpairs = _diffusion_nn._compute_eigen

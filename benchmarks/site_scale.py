@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from site_browser import explorer_page
 
-from bench.metrics.catalog import METRICS
+from bench.metrics.embedding.catalog import METRICS
 from bench.report.build import build_site
 from bench.results.schema import TABLES
 

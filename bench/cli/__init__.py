@@ -10,8 +10,8 @@ import sys
 import typer
 
 from bench.cli import contribute, craft, listing, rank, run, score, select, simulate, site
-from bench.cli.output import warn
 from bench.errors import BenchError
+from bench.terminal.output import warn
 
 app = typer.Typer(
     help="Cellboard: a benchmark and leaderboard for single-cell RNA-seq methods.",

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench.cli.options import CONTRIBUTIONS, RESULTS, Contributions, Results, Track
-from bench.cli.output import say, warn
 from bench.errors import BenchError, unknown
+from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, Results, Track
+from bench.terminal.output import say, warn
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -109,8 +109,8 @@ def submit(
 
 
 def _show_standing(method: str, combined: Combined) -> None:
-    from bench.cli.rank.embedding import show_board
     from bench.contributions.tracks.fields import RANKINGS
+    from bench.tracks.embedding.terminal import show_board
 
     if remark := combined.remarks.get(method):
         warn(remark)

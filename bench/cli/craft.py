@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from bench.cli.options import Cells, CountsFile, Layer, NeededLabel, Rows, refuse_replacing
-from bench.cli.output import say
 from bench.datasets.designs import DESIGNS
 from bench.errors import BenchError, unknown
+from bench.terminal.options import Cells, CountsFile, Layer, NeededLabel, Rows, refuse_replacing
+from bench.terminal.output import say
 
 
 def craft(

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from bench.cli.output import NO_VALUE, show_table
+from bench.terminal.output import NO_VALUE, show_table
 
 if TYPE_CHECKING:
     from bench.datasets.catalog import DatasetCard
@@ -108,9 +108,9 @@ def _routes() -> None:
 
 
 def _metrics() -> None:
-    from bench.metrics import catalog as embedding
     from bench.metrics.atlas import catalog as atlas
     from bench.metrics.crafted import catalog as crafted
+    from bench.metrics.embedding import catalog as embedding
 
     for track, metrics, families in (
         ("Embedding", embedding.METRICS.values(), embedding.FAMILIES),

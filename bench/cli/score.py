@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench.cli.options import Batch, Cells, NeededLabel, OutTable, refuse_replacing
-from bench.cli.output import number, say, show_table, write_table
 from bench.errors import BenchError
+from bench.terminal.options import Batch, Cells, NeededLabel, OutTable, refuse_replacing
+from bench.terminal.output import number, say, show_table, write_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,8 +68,8 @@ def score(
 
 def _show(scores: pd.DataFrame) -> None:
     from bench.embedders.catalog import UNRANKED_TYPES, method_cards
-    from bench.metrics.catalog import FAMILIES, METRICS
-    from bench.results.embedding.ranking import mean_over_seeds, rank
+    from bench.metrics.embedding.catalog import FAMILIES, METRICS
+    from bench.tracks.embedding.ranking import mean_over_seeds, rank
 
     methods = list(scores["method"].unique())
     values = mean_over_seeds(scores).set_index(["metric", "method"])

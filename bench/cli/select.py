@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from bench.cli.options import (
+from bench.errors import NotApplicable
+from bench.terminal.options import (
     Batch,
     Cells,
     CountsFile,
@@ -14,8 +15,7 @@ from bench.cli.options import (
     Rows,
     refuse_replacing,
 )
-from bench.cli.output import say, show_table, write_table
-from bench.errors import NotApplicable
+from bench.terminal.output import say, show_table, write_table
 
 _SHOWN = 10
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bench.cli.output import say
 from bench.errors import BenchError
 from bench.storage import replacing
+from bench.terminal.output import say
 
 
 def simulate(

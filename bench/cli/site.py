@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from bench.cli.options import CONTRIBUTIONS, RESULTS, Contributions, Results
-from bench.cli.output import say
+from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, Results
+from bench.terminal.output import say
 
 
 def site(

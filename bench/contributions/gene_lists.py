@@ -6,8 +6,8 @@ from typing import Any
 
 from bench.contributions.cards import SubmittedFile
 from bench.contributions.problems import Problem
-from bench.results.atlas.protocol import TRACK
 from bench.storage import sha256
+from bench.tracks.atlas.protocol import TRACK
 
 FILE_TYPE = "txt"
 

@@ -15,10 +15,10 @@ from bench.contributions.records import is_rescored, verified_folder
 from bench.contributions.scores import Field
 from bench.contributions.tracks.fields import RANKINGS, Places, Tables
 from bench.contributions.tracks.rules import EMBEDDING
-from bench.results.embedding.board import Board, boards
 from bench.results.schema import TABLES, Job, Outcome
 from bench.results.store import Store
 from bench.runner.identity import identity
+from bench.tracks.embedding.board import Board, boards
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ breaks cell types into fragments, so the descent is written here, over the score
 
 import numpy as np
 
+from bench.numerics.affinities import umap_graph
 from bench.numerics.compute import kernel
 from bench.numerics.neighbours import nearest_neighbours
-from bench.numerics.weights import umap_graph
 
 # Similarity on the map is 1 / (1 + A × distance^2B). These fit scanpy's minimum distance of 0.5.
 _A, _B = 0.583, 1.334

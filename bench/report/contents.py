@@ -7,13 +7,13 @@ from pathlib import Path
 from bench.contributions.check import Checked, check
 from bench.contributions.problems import refuse
 from bench.contributions.rows import combine
-from bench.report.atlas.pages import atlas_pages
-from bench.report.atlas.section import atlas_sections
-from bench.report.crafted.pages import crafted_datasets, crafted_pages
-from bench.report.embedding.pages import embedding_collections, embedding_pages
 from bench.report.home import home_page
 from bench.report.page import Page
 from bench.report.selectors import selector_pages
+from bench.tracks.atlas.pages.pages import atlas_pages
+from bench.tracks.atlas.pages.section import atlas_sections
+from bench.tracks.crafted.pages.pages import crafted_datasets, crafted_pages
+from bench.tracks.embedding.pages.pages import embedding_collections, embedding_pages
 
 
 def site_pages(results: Path, contributions: Path | None = None) -> list[Page]:

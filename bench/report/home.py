@@ -1,11 +1,11 @@
 """The home page, which leads to every track."""
 
 from bench.embedders.catalog import BASELINE_OF_TYPE
-from bench.report.atlas.advice import answer
-from bench.report.atlas.section import Section
-from bench.report.crafted.dataset import URL, Dataset
-from bench.report.embedding.collection import Collection
 from bench.report.page import Page
+from bench.tracks.atlas.pages.advice import answer
+from bench.tracks.atlas.pages.section import Section
+from bench.tracks.crafted.pages.dataset import URL, Dataset
+from bench.tracks.embedding.pages.collection import Collection
 
 
 def home_page(embedding: list[Collection], atlas: list[Section], crafted: list[Dataset]) -> Page:

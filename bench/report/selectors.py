@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from bench.contributions.rows import Combined
-from bench.report.atlas.figure import SHOWN_SCORES, up_to
-from bench.report.atlas.section import Section, badges_of
 from bench.report.community import claims
-from bench.report.crafted.dataset import Dataset
 from bench.report.explorer.model import Badge
 from bench.report.page import Page, records, selector_url
 from bench.selectors.catalog import Family, SelectorCard, selector_cards
+from bench.tracks.atlas.pages.figure import SHOWN_SCORES, up_to
+from bench.tracks.atlas.pages.section import Section, badges_of
+from bench.tracks.crafted.pages.dataset import Dataset
 
 
 @dataclass(frozen=True)

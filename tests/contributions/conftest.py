@@ -9,7 +9,7 @@ import yaml
 
 from bench.cli import main
 from bench.datasets.catalog import dataset_card
-from bench.metrics.catalog import METRICS
+from bench.metrics.embedding.catalog import METRICS
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
 from bench.tracks.embedding.protocol import PROTOCOL_VERSION, SEEDS

@@ -20,15 +20,15 @@ from bench.embedders.routes.catalog import route_card
 from bench.errors import BenchError
 from bench.metrics.atlas.catalog import SCORED
 from bench.report.contents import site_pages
-from bench.results.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION
-from bench.results.atlas.ranking import category_scores
-from bench.results.atlas.scaling import BASELINES, baseline_ranges
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
+from bench.runner.inputs import resolve
 from bench.selectors.catalog import selector_card
 from bench.tracks.atlas.jobs import compute
 from bench.tracks.atlas.plan import Trial
-from bench.tracks.inputs import resolve
+from bench.tracks.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION
+from bench.tracks.atlas.ranking import category_scores
+from bench.tracks.atlas.scaling import BASELINES, baseline_ranges
 
 HUMAN, MOUSE = "pancreas-human", "pancreas-mouse"
 SPLIT = Split(query_batches=("mouse2",), unseen_labels=("alpha", "gamma"))
@@ -237,7 +237,7 @@ def test_submitting_again_rescores_every_route_and_keeps_other_datasets(mouse, c
     def score(self, route, threads):
         return {"scores": level(len(self.genes) / 10)}
 
-    monkeypatch.setattr("bench.contributions.tracks.atlas.GeneList.score", score)
+    monkeypatch.setattr("bench.tracks.atlas.submission.GeneList.score", score)
     monkeypatch.setattr("bench.cards.ProcedureCard.missing", lambda card: None)
     contribute()
     Path(f"genes/{MOUSE}.txt").write_text("Ins1\nSst\n")

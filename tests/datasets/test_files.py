@@ -13,7 +13,7 @@ from bench.datasets.files.load import load_file
 from bench.datasets.files.read import read_file
 from bench.errors import BenchError
 from bench.results.store import Store
-from bench.tracks.inputs import resolve
+from bench.runner.inputs import resolve
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* names are not unique")
 

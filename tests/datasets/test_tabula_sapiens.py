@@ -18,12 +18,12 @@ from bench.datasets.load import load_dataset
 from bench.datasets.loaders import cellxgene
 from bench.embedders.catalog import method_card
 from bench.errors import BenchError, Unavailable
-from bench.results.embedding.board import boards
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
+from bench.runner.inputs import obtain, resolve
 from bench.runner.run import run, split_by_stored
+from bench.tracks.embedding.board import boards
 from bench.tracks.embedding.jobs import tasks
-from bench.tracks.inputs import obtain, resolve
 
 TISSUES = collection_ids("tabula-sapiens")
 MARROW = dataset_card("tsv2_bone_marrow")

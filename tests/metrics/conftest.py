@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bench.metrics.suite import score_embedding
+from bench.metrics.embedding.suite import score_embedding
 
 
 @pytest.fixture(scope="session")

@@ -14,10 +14,10 @@ from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from bench.metrics.clustering import RESOLUTIONS
+from bench.metrics.embedding.clustering import RESOLUTIONS
+from bench.numerics.affinities import umap_graph
 from bench.numerics.leiden import leiden
 from bench.numerics.neighbours import nearest_neighbours
-from bench.numerics.weights import umap_graph
 
 
 def exact_neighbours(points, n_neighbors):

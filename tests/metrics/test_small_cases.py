@@ -5,10 +5,10 @@ import pytest
 from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold
 
-from bench.metrics import batch, clustering, local
-from bench.metrics.lisi import scaled_lisi
+from bench.metrics.embedding import batch, clustering, local
+from bench.metrics.embedding.lisi import scaled_lisi
+from bench.numerics.affinities import lisi_weights
 from bench.numerics.neighbours import Neighbours, nearest_neighbours, neighbours_and_silhouettes
-from bench.numerics.weights import lisi_weights
 
 
 def on_a_line(*positions):

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from bench.metrics import batch
-from bench.metrics.catalog import METRICS
-from bench.metrics.suite import score_embedding
+from bench.metrics.embedding import batch
+from bench.metrics.embedding.catalog import METRICS
+from bench.metrics.embedding.suite import score_embedding
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -8,9 +8,9 @@ import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from bench.numerics.affinities import umap_graph
 from bench.numerics.leiden import leiden, louvain
 from bench.numerics.neighbours import nearest_neighbours
-from bench.numerics.weights import umap_graph
 
 SEEDS = range(12)
 both = pytest.mark.parametrize("cluster", [leiden, louvain])

@@ -14,11 +14,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bench.datasets.catalog import dataset_cards
-from bench.metrics.catalog import METRICS
+from bench.metrics.embedding.catalog import METRICS
 from bench.report.build import build_site
-from bench.results.embedding.board import boards
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
+from bench.tracks.embedding.board import boards
 from bench.tracks.embedding.protocol import PROTOCOL_VERSION
 
 # Live in HTML, Markdown, Jinja, a script element, a Plotly label or a spreadsheet, if not escaped.

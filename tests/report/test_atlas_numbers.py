@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from bench.report.atlas import advice
-from bench.report.atlas.analyses import (
+from bench.selectors.catalog import selector_cards
+from bench.tracks.atlas.collection import atlas_collections
+from bench.tracks.atlas.pages import advice
+from bench.tracks.atlas.pages.analyses import (
     baselines,
     batches,
     lineages,
@@ -15,12 +17,10 @@ from bench.report.atlas.analyses import (
     routes,
     sizes,
 )
-from bench.report.atlas.figure import up_to
-from bench.report.atlas.findings import compare
-from bench.report.atlas.ranking import over_datasets
-from bench.report.atlas.section import Section
-from bench.results.atlas.collection import atlas_collections
-from bench.selectors.catalog import selector_cards
+from bench.tracks.atlas.pages.figure import up_to
+from bench.tracks.atlas.pages.findings import compare
+from bench.tracks.atlas.pages.ranking import over_datasets
+from bench.tracks.atlas.pages.section import Section
 from tests.report.atlas_results import UNSEEN, Runs
 
 

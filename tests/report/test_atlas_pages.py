@@ -12,12 +12,12 @@ from typer.testing import CliRunner
 
 from bench.cli import app
 from bench.contributions.cards import ContributionCard
-from bench.report.atlas.pages import atlas_pages
-from bench.report.atlas.section import atlas_sections
 from bench.report.build import build_site
 from bench.report.contents import site_pages
 from bench.report.selectors import selector_pages
 from bench.selectors.catalog import selector_cards
+from bench.tracks.atlas.pages.pages import atlas_pages
+from bench.tracks.atlas.pages.section import atlas_sections
 from tests.report.atlas_results import UNSEEN, Runs
 
 

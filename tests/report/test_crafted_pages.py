@@ -8,14 +8,14 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from bench.report.build import build_site
-from bench.report.crafted.dataset import Dataset
-from bench.report.crafted.findings import compare
-from bench.report.crafted.pages import crafted_datasets, crafted_pages
 from bench.report.plot import Plot, Scale, Series, round_ticks
 from bench.report.wording import number
-from bench.results.crafted import crafted_boards
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
+from bench.tracks.crafted.board import crafted_boards
+from bench.tracks.crafted.pages.dataset import Dataset
+from bench.tracks.crafted.pages.findings import compare
+from bench.tracks.crafted.pages.pages import crafted_datasets, crafted_pages
 
 HOST = '<b id="live">{x}</b>'
 SPARSE = ["sparse-poisson-50", "sparse-poisson-600"]

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 import bench
 from bench.datasets.catalog import dataset_cards
-from bench.metrics.catalog import FAMILIES, METRICS
+from bench.metrics.embedding.catalog import FAMILIES, METRICS
+from bench.ranking.standings import standings
 from bench.report.wording import number, signed
-from bench.results.standings import standings
 from tests.report.explorer_table import MEAN_RANK, downloaded_table, read, texts
 
 

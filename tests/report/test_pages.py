@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from bench.report.page import slug
 from bench.report.wording import number, signed
-from bench.results.embedding.reweighting import biology_and_batch, win_shares
+from bench.tracks.embedding.reweighting import biology_and_batch, win_shares
 
 ODD_METHOD = f"method/{slug('odd/../Id')}/"
 KINDS = [

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from bench.metrics.atlas.catalog import METRICS, SCORED
-from bench.results.atlas.ranking import at_own_size, category_scores, ranks, standings
-from bench.results.atlas.scaling import baseline_ranges, raw_values, scale
+from bench.tracks.atlas.ranking import at_own_size, category_scores, ranks, standings
+from bench.tracks.atlas.scaling import baseline_ranges, raw_values, scale
 
 
 def run(method, n_genes, value, *, seed=1, design=None, route="symphony", dataset="a", **other):

@@ -7,9 +7,9 @@ from scipy.stats import rankdata
 
 from bench.datasets.designs import DESIGNS
 from bench.errors import BenchError
-from bench.results.crafted import crafted_boards, crafted_standings, design_ranks
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
+from bench.tracks.crafted.board import crafted_boards, crafted_standings, design_ranks
 
 SPARSE, MEDIUM, DENSE = "sparse-poisson-50", "medium-add-50", "dense-add-50"
 

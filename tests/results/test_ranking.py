@@ -4,7 +4,7 @@ import pytest
 
 import bench
 from bench.errors import BenchError
-from bench.results.embedding.ranking import SCORED, mean_over_seeds, tissue_ranks
+from bench.tracks.embedding.ranking import SCORED, mean_over_seeds, tissue_ranks
 
 NAN = np.nan
 

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.metrics.catalog import FAMILIES
-from bench.results.embedding.reweighting import biology_and_batch, win_shares
+from bench.metrics.embedding.catalog import FAMILIES
+from bench.tracks.embedding.reweighting import biology_and_batch, win_shares
 
 
 def family_ranks(*rows):

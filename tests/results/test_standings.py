@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from bench.results.standings import standings
+from bench.ranking.standings import standings
 
 
 def ranks_of(method, ranks, baseline_ranks=np.nan, datasets=None):

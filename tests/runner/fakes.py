@@ -113,7 +113,7 @@ def run_tasks(store, tasks, **options):
     """As the command runs them. The result is its exit status."""
     import typer
 
-    from bench.cli.run.flow import run_track
+    from bench.terminal.run import run_track
 
     usual = {"jobs": 2, "scheduler": None, "timeout": None, "retry_failed": False, "dry_run": False}
     try:

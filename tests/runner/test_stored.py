@@ -10,7 +10,6 @@ import pytest
 from typer.testing import CliRunner
 
 from bench.cli import app
-from bench.cli.run.flow import _name
 from bench.contributions.cards import parse_card
 from bench.contributions.check import check
 from bench.contributions.document import read_document
@@ -20,8 +19,9 @@ from bench.contributions.scores import read_scores
 from bench.embedders.catalog import method_card
 from bench.results.schema import TABLES
 from bench.results.store import Store
+from bench.runner.inputs import resolve
+from bench.terminal.run import _name
 from bench.tracks.embedding.embed import embed
-from bench.tracks.inputs import resolve
 from tests.runner.fakes import task
 
 PUBLISHED = Path(__file__).parents[2] / "results"

@@ -12,15 +12,15 @@ from typer.testing import CliRunner
 from bench.cli import app
 from bench.datasets.designs import DESIGNS
 from bench.errors import BenchError
-from bench.results.crafted import crafted_boards
 from bench.results.store import Store
+from bench.runner.inputs import resolve
 from bench.runner.run import split_by_stored
 from bench.selectors.catalog import selector_card
 from bench.tracks.crafted import experiments
+from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.jobs import experiments_of, tasks
 from bench.tracks.crafted.plans import Base, Plan, choose_base, published_plans
 from bench.tracks.crafted.protocol import SELECTORS, SUBSAMPLES
-from bench.tracks.inputs import resolve
 
 SIZES = {"A": 200, "B": 60, "C": 60, "rare": 10}
 

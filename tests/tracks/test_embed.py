@@ -7,10 +7,10 @@ from bench.embedders.catalog import MethodCard, method_cards
 from bench.embedders.embedding import Embedding
 from bench.errors import BenchError, Unavailable
 from bench.results.store import Store
+from bench.runner.inputs import resolve
 from bench.storage import cache_dir
 from bench.tracks.embedding.embed import embed, embedding_id
 from bench.tracks.embedding.jobs import tasks
-from bench.tracks.inputs import resolve
 
 CALLS = []
 

@@ -6,7 +6,7 @@ from scipy import sparse
 
 import bench
 from bench.errors import BenchError
-from bench.metrics.catalog import METRICS
+from bench.metrics.embedding.catalog import METRICS
 
 pytestmark = pytest.mark.filterwarnings("ignore:Observation names are not unique")
 

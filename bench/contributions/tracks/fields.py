@@ -7,9 +7,9 @@ import pandas as pd
 
 from bench.contributions.scores import Field
 from bench.contributions.tracks.rules import ATLAS, EMBEDDING
-from bench.results.atlas.ranking import OVERALL, at_own_size, category_scores, ranks
-from bench.results.atlas.scaling import FIELD, baseline_ranges
-from bench.results.embedding.board import boards
+from bench.tracks.atlas.ranking import OVERALL, at_own_size, category_scores, ranks
+from bench.tracks.atlas.scaling import FIELD, baseline_ranges
+from bench.tracks.embedding.board import boards
 
 Tables = dict[str, pd.DataFrame]
 Places = dict[str, dict[str, str]]

@@ -8,9 +8,10 @@ from bench.datasets.catalog import DatasetCard
 from bench.embedders.catalog import method_cards
 from bench.embedders.routes.catalog import route_cards
 from bench.metrics.atlas import catalog as atlas_metrics
-from bench.metrics.catalog import METRICS, Metric
-from bench.results.atlas import protocol as atlas
+from bench.metrics.cards import Metric
+from bench.metrics.embedding.catalog import METRICS
 from bench.selectors.catalog import selector_cards
+from bench.tracks.atlas import protocol as atlas
 from bench.tracks.embedding import protocol as embedding
 
 
@@ -56,7 +57,7 @@ EMBEDDING = Rules(
     # or a test, and sends Leiden down another path, as another seed would.
     wide_tolerances={"kBET": 0.02, "Acc@kNN": 0.02}
     | {metric.id: 0.1 for metric in METRICS.values() if metric.family == "clustering"},
-    entry="bench.contributions.tracks.embedding:Embedding",
+    entry="bench.tracks.embedding.submission:Embedding",
 )
 
 ATLAS = Rules(
@@ -78,7 +79,7 @@ ATLAS = Rules(
     is_undefined=lambda metric, dataset: None,
     # The route is trained again, and rounding can send it where another seed would.
     wide_tolerances=dict.fromkeys(atlas_metrics.SCORED, 0.3),
-    entry="bench.contributions.tracks.atlas:GeneList",
+    entry="bench.tracks.atlas.submission:GeneList",
     lists_genes=True,
 )
 

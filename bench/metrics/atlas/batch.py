@@ -5,7 +5,7 @@ from scipy import sparse
 
 from bench.errors import NotApplicable
 from bench.metrics.atlas.expression import explained_variance
-from bench.metrics.batch import bras_labels
+from bench.metrics.embedding.batch import bras_labels
 from bench.numerics.compute import kernel, run_tasks
 from bench.numerics.groups import cells_by_label, recode
 from bench.numerics.neighbours import nearest_neighbours, neighbours_and_silhouettes

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from bench.metrics.catalog import Family, Metric
+from bench.metrics.cards import Family, Metric
 
 
 class AtlasMetric(Metric):

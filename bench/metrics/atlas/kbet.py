@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from bench.metrics import batch
+from bench.metrics.embedding import batch
+from bench.numerics.affinities import umap_graph
 from bench.numerics.compute import kernel, run_tasks
 from bench.numerics.groups import cells_by_label, recode
 from bench.numerics.neighbours import Neighbours
-from bench.numerics.weights import umap_graph
 
 NEIGHBOURS = 50
 FEWEST_CELLS = 11

@@ -20,10 +20,10 @@ from scipy import sparse
 
 from bench.errors import NotApplicable
 from bench.metrics.scores import Measurement
+from bench.numerics.affinities import umap_graph
 from bench.numerics.compute import run_tasks
 from bench.numerics.groups import recode
 from bench.numerics.neighbours import Neighbours
-from bench.numerics.weights import umap_graph
 
 _FDR = 0.1
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from bench.metrics.lisi import scaled_lisi
+from bench.metrics.embedding.lisi import scaled_lisi
 from bench.numerics.compute import kernel, run_tasks
 from bench.numerics.neighbours import Neighbours
 

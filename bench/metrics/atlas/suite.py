@@ -18,12 +18,12 @@ from bench.metrics.atlas.milo import milo, neighbours_needed
 from bench.metrics.atlas.paths import graph_lisi
 from bench.metrics.atlas.split import LabelledCounts, SplitCounts
 from bench.metrics.atlas.undefined import undefined_metrics
-from bench.metrics.clustering import concordance
+from bench.metrics.embedding.clustering import concordance
 from bench.metrics.scores import Measurement, Score, why_failed
+from bench.numerics.affinities import umap_graph
 from bench.numerics.compute import run_tasks
 from bench.numerics.groups import label_means
 from bench.numerics.neighbours import Neighbours, nearest_neighbours, neighbours_and_silhouettes
-from bench.numerics.weights import umap_graph
 
 _GRAPH_NEIGHBOURS = 15
 _ROUNDING = 1e-9

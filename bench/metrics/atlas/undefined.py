@@ -8,7 +8,7 @@ from bench.metrics.atlas import cms, kbet, mapping, paths
 from bench.metrics.atlas.catalog import METRICS
 from bench.metrics.atlas.ellipsoid import large_labels
 from bench.metrics.atlas.split import SplitCounts
-from bench.metrics.batch import bras_labels
+from bench.metrics.embedding.batch import bras_labels
 
 _SILHOUETTES = ("IsolatedLabelASW", "labelASW")
 _CONCORDANCES = ("IsolatedLabelF1", "bNMI", "best-ARI", "best-NMI", "bARI")

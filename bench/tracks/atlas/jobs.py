@@ -13,14 +13,14 @@ import pandas as pd
 from bench.datasets.catalog import Split
 from bench.errors import NotApplicable
 from bench.metrics.atlas.catalog import METRICS, SCORED
-from bench.results.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION, TRACK, split_fingerprint
-from bench.results.atlas.ranking import own_sizes
 from bench.results.schema import Job, Outcome
 from bench.runner.identity import identity
+from bench.runner.inputs import Input
 from bench.runner.task import Task
 from bench.tracks.atlas.mapping import route_identity
 from bench.tracks.atlas.plan import Plan, Trial
-from bench.tracks.inputs import Input
+from bench.tracks.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION, TRACK, split_fingerprint
+from bench.tracks.atlas.ranking import own_sizes
 
 if TYPE_CHECKING:
     from bench.tracks.atlas.workbench import Workbench

@@ -12,7 +12,7 @@ from bench.embedders.catalog import VISIBLE_COLUMNS
 from bench.embedders.embedding import Embedding
 from bench.embedders.routes.catalog import RouteCard, route_card
 from bench.runner.identity import identity
-from bench.tracks.embedded import Embedded, made_once, run_method
+from bench.tracks.embedding_cache import Embedded, made_once, run_method
 
 
 @dataclass(frozen=True)

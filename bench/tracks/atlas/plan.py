@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bench.embedders.routes.catalog import RouteCard
-from bench.results.atlas.ranking import own_sizes
-from bench.results.atlas.scaling import BASELINES
 from bench.selectors.catalog import SelectorCard, selector_card
+from bench.tracks.atlas.ranking import own_sizes
+from bench.tracks.atlas.scaling import BASELINES
 
 
 @dataclass(frozen=True)

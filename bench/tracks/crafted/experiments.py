@@ -16,11 +16,11 @@ from bench.metrics.crafted.multik import multik
 from bench.metrics.crafted.recovery import recovery
 from bench.results.schema import Outcome
 from bench.runner.cost import measure
+from bench.runner.inputs import Input
 from bench.selectors.catalog import SelectorCard
 from bench.selectors.counts import Counts
 from bench.tracks.crafted.plans import Base
 from bench.tracks.crafted.protocol import MAPPED, N_GENES, SEED, UNCRAFTED
-from bench.tracks.inputs import Input
 from bench.tracks.maps import sample_map
 from bench.tracks.outcomes import composition_table, libraries_used, versions
 from bench.tracks.selection import Selections

@@ -6,16 +6,16 @@ from functools import partial
 
 from bench.datasets.designs import DESIGNS
 from bench.errors import BenchError
-from bench.results.crafted import difference_in_settings
 from bench.results.schema import Job
 from bench.results.store import Store
 from bench.runner.identity import identity
+from bench.runner.inputs import Input
 from bench.runner.task import Task
 from bench.selectors.catalog import SelectorCard
+from bench.tracks.crafted.board import difference_in_settings
 from bench.tracks.crafted.experiments import Experiment, compute, n_genes_for
 from bench.tracks.crafted.plans import Plan
 from bench.tracks.crafted.protocol import PROTOCOL_VERSION, SEED, TRACK, UNCRAFTED, WHOLE
-from bench.tracks.inputs import Input
 
 
 def experiments_of(plan: Plan, subsamples: int, only: Collection[str] = ()) -> list[Experiment]:

@@ -6,16 +6,16 @@ from functools import partial
 from itertools import product
 
 from bench.embedders.catalog import MethodCard
-from bench.metrics.catalog import METRICS
+from bench.metrics.embedding.catalog import METRICS
 from bench.results.schema import Job, Outcome
 from bench.runner.cost import measure
 from bench.runner.identity import identity
+from bench.runner.inputs import Input
 from bench.runner.task import Task
 from bench.tracks.embedding.cells import arrange
 from bench.tracks.embedding.embed import embed, embedding_id, outside_inputs
 from bench.tracks.embedding.protocol import PROTOCOL_VERSION, SEEDS, TRACK
 from bench.tracks.embedding.scoring import score_cells
-from bench.tracks.inputs import Input
 from bench.tracks.maps import sample_map
 from bench.tracks.outcomes import composition_table
 

@@ -8,7 +8,7 @@ from joblib import cpu_count
 
 from bench.datasets.cells import groups_of
 from bench.errors import BenchError, unknown
-from bench.metrics.suite import score_embedding
+from bench.metrics.embedding.suite import score_embedding
 from bench.tracks.embedding.cells import Cells, arrange
 from bench.tracks.embedding.protocol import TRACK
 from bench.tracks.outcomes import labels_table, scores_table

@@ -9,7 +9,7 @@ from bench.datasets.files.load import load_file
 from bench.embedders.catalog import method_card
 from bench.errors import NotApplicable, Unavailable
 from bench.tracks.embedding.embed import embed
-from bench.tracks.embedding.weights import locate, with_own_weights
+from bench.tracks.embedding.model_files import locate, with_own_weights
 from tests.embedders.pretrained import tiny
 
 library = pytest.importorskip("sentence_transformers")

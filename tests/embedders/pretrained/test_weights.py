@@ -20,10 +20,10 @@ from bench.cli import app
 from bench.embedders.catalog import method_card, method_cards
 from bench.embedders.weights import Weights
 from bench.errors import BenchError, Unavailable
+from bench.runner.inputs import Input
 from bench.tracks.embedding.embed import embed, embedding_id
 from bench.tracks.embedding.jobs import tasks
-from bench.tracks.embedding.weights import content_hash, locate, with_own_weights
-from bench.tracks.inputs import Input
+from bench.tracks.embedding.model_files import content_hash, locate, with_own_weights
 from tests.embedders.pretrained import tiny
 
 COMMIT = "ab" * 20
@@ -108,7 +108,7 @@ def test_the_hub_is_asked_once_for_the_listed_files_at_the_pinned_commit(server,
     weights = Weights(source=f"{server.address}/lab/model", hub_revision=COMMIT, files=[*files])
     # In a new process, since the hub's client reads its settings on import.
     script = (
-        "from bench.tracks.embedding.weights import Weights, locate; "
+        "from bench.tracks.embedding.model_files import Weights, locate; "
         "weights = Weights.model_validate_json(input()); locate(weights); print(locate(weights))"
     )
     hub = {"HF_ENDPOINT": server.address, "HF_HOME": tmp_path, "HF_HUB_CACHE": tmp_path / "hub"}

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from bench.errors import BenchError, Unavailable
-from bench.metrics import catalog as embedding
 from bench.metrics.atlas import classification, cycle
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS, SCORED
 from bench.metrics.atlas.split import LabelledCounts, SplitCounts
 from bench.metrics.atlas.suite import score_atlas
+from bench.metrics.embedding import catalog as embedding
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 
 from bench.metrics.atlas import bio, cms, density, kbet, mapping, paths
 from bench.metrics.atlas.ellipsoid import Ellipsoid
+from bench.numerics.affinities import umap_graph
 from bench.numerics.neighbours import Neighbours, nearest_neighbours
-from bench.numerics.weights import umap_graph
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")

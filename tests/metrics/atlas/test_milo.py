@@ -11,8 +11,8 @@ from scipy import sparse, stats
 
 from bench.errors import NotApplicable
 from bench.metrics.atlas.milo import abundance_p_values, milo, neighbourhoods, spatial_fdr
+from bench.numerics.affinities import umap_graph
 from bench.numerics.neighbours import nearest_neighbours
-from bench.numerics.weights import umap_graph
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -13,8 +13,8 @@ from scipy import sparse
 from bench.metrics.atlas import bio, kbet
 from bench.metrics.atlas.split import SplitCounts
 from bench.metrics.atlas.suite import score_atlas
+from bench.numerics.affinities import umap_graph
 from bench.numerics.neighbours import nearest_neighbours
-from bench.numerics.weights import umap_graph
 
 scib = pytest.importorskip("scib")
 scanpy = pytest.importorskip("scanpy")

@@ -6,10 +6,10 @@ import pandas as pd
 from anndata import AnnData
 
 from bench.embedders.routes.catalog import route_card
-from bench.results.atlas.ranking import category_scores
 from bench.results.store import Store
 from bench.selectors.catalog import selector_card, selector_cards
 from bench.tracks.atlas.plan import Plan
+from bench.tracks.atlas.ranking import category_scores
 
 BENCH = Path(sys.executable).with_name("bench")
 

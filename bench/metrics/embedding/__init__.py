@@ -1,0 +1,1 @@
+"""The thirteen metrics of an embedding, from arrays."""

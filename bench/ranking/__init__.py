@@ -1,0 +1,1 @@
+"""From values to ranks, intervals and verdicts, for any track."""

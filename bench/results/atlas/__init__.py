@@ -1,1 +1,0 @@
-"""How the atlas track's raw values become scores and ranks."""

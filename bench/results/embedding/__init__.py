@@ -1,1 +1,0 @@
-"""How the embedding track's raw values become ranks."""

@@ -1,0 +1,137 @@
+"""What Zappia et al. 2025 found in their data, and whether it holds in a board of ours."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from bench.metrics.atlas.catalog import CATEGORIES
+from bench.report.evidence import Evidence
+from bench.report.wording import counted, dataset_name, number, signed
+from bench.selectors.catalog import selector_cards
+from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.pages.advice import ONE_FIT
+from bench.tracks.atlas.pages.analyses.routes import less_scvi, paired
+from bench.tracks.atlas.pages.analyses.sizes import ALL_GENES, z_scores
+from bench.tracks.atlas.pages.section import SCORE_NAMES, Section
+from bench.tracks.atlas.ranking import OVERALL, at_own_size, ranks
+
+FEWEST_OF_THE_PAPERS = 15
+"""Half of its 30 entries. A place among fewer would test little."""
+
+_NOT_THE_PAPERS = {"hippo", "gof-pp", "gof-qq", "gof-wdist-mean", "gof-wdist-med"}
+_UNINFORMED = ["random@500", "random@2000", "scsegindex@200"]
+_MIXING = ["batch", "mapping"]
+_PEAK = (500, 5000)
+
+Test = Callable[[Section, AtlasBoard], Evidence | None]
+
+
+def compare(section: Section) -> list[tuple[str, list[Evidence | None]]]:
+    """Each finding, and each route's evidence: None where it lacks the runs."""
+    return [(claim, [test(section, board) for board in section.boards]) for claim, test in FINDINGS]
+
+
+def _papers(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["method"].isin(selector_cards().keys() - _NOT_THE_PAPERS)]
+
+
+def _papers_field(board: AtlasBoard) -> pd.DataFrame:
+    """The scores of the paper's entries that cover every dataset; none if they are too few."""
+    theirs = at_own_size(_papers(board.placed))
+    return board.table[
+        board.table["entry"].isin(theirs.index) & (len(theirs) >= FEWEST_OF_THE_PAPERS)
+    ]
+
+
+def _is_first(entry: str, by_rank: bool, section: Section, board: AtlasBoard) -> Evidence | None:
+    field = _papers_field(board)
+    if entry not in set(field["entry"]):
+        return None
+
+    def places(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+        means = (ranks(rows) if by_rank else rows).groupby("entry")[OVERALL].mean().round(9)
+        return means, means.rank(method="min", ascending=by_rank)
+
+    means, place = places(field)
+    text = f"It is number {place[entry]:.0f} of {len(place)}, with {number(means[entry])}."
+    if place[entry] > 1:
+        first = place.idxmin()
+        text += f" The first is {section.rows[first].name}, with {number(means[first])}."
+    if len(board.narrow):
+        _, without = places(field.assign(**{OVERALL: field["without_narrow"]}))
+        text += f" Without the narrow ranges it is number {number(without[entry], 0)}."
+    if len(board.datasets) == board.fewest_seeds == 1:
+        text += f" {ONE_FIT}"
+    return Evidence([place[entry] == 1], text)
+
+
+def _uninformed(section: Section, board: AtlasBoard) -> Evidence | None:
+    field = _papers_field(board)
+    if not (entries := [each for each in _UNINFORMED if each in set(field["entry"])]):
+        return None
+    places = ranks(field).groupby("entry")[list(CATEGORIES)].mean().loc[entries].dropna(axis=1)
+    size = field["entry"].nunique()
+    ahead = np.sign((size + 1) / 2 - places)
+    holds = (ahead == np.where(places.columns.isin(_MIXING), 1, -1)).stack()
+    means = (f"{SCORE_NAMES[key]} {number(place, 1)}" for key, place in places.mean().items())
+    text = f"Their mean rank among {size}: {'; '.join(means)}."
+    if not holds.all():
+        misses = (
+            f"{section.rows[entry].name} in {SCORE_NAMES[key]}, {number(places.at[entry, key], 1)}"
+            for entry, key in holds.index[~holds]
+        )
+        text += f" In the other half, {(~holds).sum()} of {len(holds)}: {'; '.join(misses)}."
+    return Evidence(holds.tolist(), text)
+
+
+def _peak(_: Section, board: AtlasBoard) -> Evidence | None:
+    z = _papers(z_scores(board)).dropna(subset=OVERALL)
+    # A peak inside the range says nothing unless the sweep spans it. All genes come after.
+    sizes = z["n_genes"].where(z["n_genes"] != ALL_GENES).groupby(z["dataset"])
+    z = z[(sizes.transform("min") < _PEAK[0]) & (sizes.transform("max") >= _PEAK[1])]
+    if z.empty:
+        return None
+    # By dataset, since only some have enough genes for the largest sizes.
+    peaks = z.groupby(["dataset", "n_genes"])[OVERALL].mean().unstack().idxmax(axis=1)
+    each = (
+        f"{dataset_name(dataset)} at {'all' if size == ALL_GENES else number(size, 0)}"
+        for dataset, size in peaks.items()
+    )
+    text = f"The selectors' mean z-score peaks, in genes: {'; '.join(each)}."
+    return Evidence(peaks.between(*_PEAK).tolist(), text)
+
+
+def _symphony_trails(section: Section, board: AtlasBoard) -> Evidence | None:
+    scvi = next((each for each in section.boards if each.route == "scvi"), None)
+    if board.route != "symphony" or not scvi or (table := paired(scvi, board.route)).empty:
+        return None
+    pairs = less_scvi(_papers(table))
+    gains = pairs[[OVERALL, *CATEGORIES]].mean().dropna()
+    listed = "; ".join(f"{SCORE_NAMES[key]} {signed(gain)}" for key, gain in gains.items())
+    datasets = ", ".join(map(dataset_name, pairs["dataset"].unique()))
+    text = (
+        f"Symphony less scVI, over {counted(len(pairs), 'pair')} of runs on {datasets}: {listed}."
+    )
+    text += " scVI's range rests on one seed." * (scvi.fewest_seeds == 1)
+    checks = [gains[OVERALL] < 0]
+    if "unseen" in gains:
+        checks.append(gains["unseen"] < 0 and gains.drop(OVERALL).idxmin() == "unseen")
+    return Evidence(checks, text)
+
+
+FINDINGS: tuple[tuple[str, Test], ...] = (
+    (
+        "Wilcoxon markers have the highest mean overall score.",
+        partial(_is_first, "wilcoxon", False),
+    ),
+    ("Seurat vst has the best mean rank.", partial(_is_first, "seurat-vst@2000", True)),
+    (
+        "Random and stable genes score high on batch mixing and mapping, and low elsewhere. We "
+        "ask for the better half of the field in those two categories, and the worse in the rest.",
+        _uninformed,
+    ),
+    ("The overall score peaks between 500 and 5,000 genes. We ask it of each dataset.", _peak),
+    ("Symphony trails scVI, most clearly on unseen populations.", _symphony_trails),
+)

@@ -1,0 +1,132 @@
+"""All the atlas track's pages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bench.embedders.routes.catalog import route_cards
+from bench.metrics.atlas.catalog import CATEGORIES, METRICS
+from bench.report.explorer.payload import payload
+from bench.report.explorer.table import published_table
+from bench.report.page import Page, parquet_files
+from bench.report.wording import route_name
+from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.pages import advice
+from bench.tracks.atlas.pages.analyses.analysis import Analysis
+from bench.tracks.atlas.pages.analyses.baselines import BASELINE_RANGES
+from bench.tracks.atlas.pages.analyses.batches import BATCH_AWARE
+from bench.tracks.atlas.pages.analyses.lineages import LINEAGES
+from bench.tracks.atlas.pages.analyses.metrics import METRIC_SELECTION
+from bench.tracks.atlas.pages.analyses.overlap import OVERLAP
+from bench.tracks.atlas.pages.analyses.routes import ROUTES
+from bench.tracks.atlas.pages.analyses.sizes import NUMBER_OF_GENES
+from bench.tracks.atlas.pages.dataset_pages import dataset_pages
+from bench.tracks.atlas.pages.explorer import HUES, explorer_of
+from bench.tracks.atlas.pages.findings import FEWEST_OF_THE_PAPERS, compare
+from bench.tracks.atlas.pages.ranking import over_datasets, size_figures
+from bench.tracks.atlas.pages.section import URL, Section, dataset_url
+
+ANALYSES = (
+    NUMBER_OF_GENES,
+    BASELINE_RANGES,
+    OVERLAP,
+    BATCH_AWARE,
+    LINEAGES,
+    ROUTES,
+    METRIC_SELECTION,
+)
+_TITLE = "Gene selection for an atlas"
+_SUMMARY = "Gene selectors, ranked by how well a reference integrates and a query maps onto it."
+
+
+def atlas_pages(sections: list[Section]) -> list[Page]:
+    """None, if the folder has no results of this track."""
+    if not sections:
+        return []
+    pages = [page for section in sections for page in _pages(section)] + [
+        _metrics_page(sections[0])
+    ]
+    shared = {
+        "sections": sections,
+        "analyses": ANALYSES,
+        "advice": advice,
+        "metrics_url": f"{URL}metrics/",
+        "dataset_url": dataset_url,
+    }
+    return [
+        replace(page, context=shared | page.context, tab="Atlas" if page.url == URL else "")
+        for page in pages
+    ]
+
+
+def _pages(section: Section) -> Iterator[Page]:
+    for board in section.boards:
+        yield _board_page(section, board)
+    if not section.boards:
+        context = {"section": section, "board": None}
+        yield Page(section.url(), _TITLE, _SUMMARY, "atlas/board.html", context)
+    yield Page(
+        section.url("findings"),
+        "Atlas findings beside the paper's",
+        "Where our results agree with those of Zappia et al. (2025), and where they don't.",
+        "atlas/findings.html",
+        {"section": section, "findings": compare(section), "fewest": FEWEST_OF_THE_PAPERS},
+    )
+    for analysis in ANALYSES:
+        yield _analysis_page(section, analysis)
+    yield from dataset_pages(section)
+
+
+def _board_page(section: Section, board: AtlasBoard) -> Page:
+    url, explorer = section.board_url(board), explorer_of(section, board)
+    downloads = {
+        "scores": board.within(section.collection.scores),
+        "categories": board.within(section.collection.categories),
+        "ranks": board.ranks.drop(columns="without_narrow"),
+        "standings": board.standings.join(board.uncertainty).reset_index(),
+        "jobs": board.within(section.collection.jobs),
+    }
+    figures = [over_datasets(section, board)] if len(board.datasets) > 1 else []
+    if section.collection.own:
+        figures += size_figures(section, board)
+    return Page(
+        url,
+        f"{_TITLE}: {route_name(board.route)}",
+        _SUMMARY,
+        "atlas/board.html",
+        {
+            "section": section,
+            "board": board,
+            "table": published_table(explorer),
+            "figures": figures,
+            "badges": list(dict.fromkeys(b for row in explorer.rows for b in row.badges)),
+        },
+        files={f"{url}explorer.json": payload(explorer)} | parquet_files(url, downloads),
+    )
+
+
+def _analysis_page(section: Section, analysis: Analysis) -> Page:
+    boards = section.boards[:1] if analysis.once else section.boards
+    parts = [(board, shown) for board in boards if (shown := analysis.show(section, board))]
+    return Page(
+        section.url(analysis.id),
+        analysis.title,
+        analysis.question,
+        "atlas/analysis.html",
+        {"section": section, "analysis": analysis, "parts": parts},
+    )
+
+
+def _metrics_page(section: Section) -> Page:
+    return Page(
+        f"{URL}metrics/",
+        "Atlas metrics and routes",
+        f"The three routes, and the definitions and weaknesses of {', '.join(METRICS)}.",
+        "atlas/metrics.html",
+        {
+            "section": section,
+            "routes": route_cards(),
+            "categories": CATEGORIES,
+            "metrics": METRICS,
+            "hues": HUES,
+        },
+    )

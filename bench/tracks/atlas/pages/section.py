@@ -1,0 +1,160 @@
+"""One collection's boards, with the names and addresses that its pages share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bench.contributions.rows import Combined
+from bench.metrics.atlas.catalog import CATEGORIES, METRICS
+from bench.report.community import COMMUNITY_BADGES
+from bench.report.explorer.model import Badge, Row
+from bench.report.heatmap import Heading, Heatmap, squares
+from bench.report.page import selector_url, slug
+from bench.report.wording import dataset_name, number, route_name
+from bench.selectors.catalog import selector_cards
+from bench.tracks.atlas.board import STANDARD, AtlasBoard, atlas_boards
+from bench.tracks.atlas.collection import AtlasCollection, atlas_collections
+from bench.tracks.atlas.ranking import OVERALL, own_sizes
+from bench.tracks.atlas.scaling import is_baseline
+
+URL = "atlas-results/"
+MEAN = ""
+"""In a heatmap, the label of a row or column that averages the others."""
+
+SCORE_NAMES = {OVERALL: "Overall"} | {key: card.name for key, card in CATEGORIES.items()}
+BASELINE = Badge(
+    "baseline",
+    "One of the four gene sets whose range puts each metric on a scale. Its own scaled values "
+    "therefore stay near 0 to 1, where the others' can be extreme.",
+)
+CONTROL = Badge(
+    "control", "A yardstick, ranked with the rest, and no way to find informative genes."
+)
+SUPERVISED = Badge(
+    "supervised",
+    "It is given the reference's cell types, which also judge the result. The others are not.",
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    collection: AtlasCollection
+    community: Mapping[str, tuple[str, ...]]
+    """The badges of contributed selectors."""
+    first: bool = True
+    """The first collection's pages have the plain addresses."""
+
+    @property
+    def name(self) -> str:
+        name = self.collection.id
+        return name if self.collection.own else f"{name.title()} collection"
+
+    def url(self, path: str = "") -> str:
+        kind = "own" if self.collection.own else "collection"
+        home = URL if self.first else f"{URL}{kind}/{slug(self.collection.id)}/"
+        return f"{home}{path}/" if path else home
+
+    def board_url(self, board: AtlasBoard) -> str:
+        return self.url("" if board.route == self.boards[0].route else f"route/{slug(board.route)}")
+
+    @cached_property
+    def boards(self) -> list[AtlasBoard]:
+        return atlas_boards(self.collection)
+
+    @cached_property
+    def singles(self) -> dict[str, list[AtlasBoard]]:
+        """By dataset, its own board for each route."""
+        return {
+            dataset: [b.only(dataset) for b in self.boards if dataset in b.datasets + b.subsets]
+            for dataset in sorted(set(self.collection.jobs["dataset"]))
+        }
+
+    @cached_property
+    def rows(self) -> dict[str, Row]:
+        """By entry."""
+        jobs = self.collection.jobs.drop_duplicates("entry")
+        standard = selector_cards()[STANDARD.partition("@")[0]].name
+        return {
+            job.entry: Row(
+                id=job.entry,
+                name=self._entry_name(job),
+                url=selector_url(job.method),
+                type=job.method_type,
+                ranked=True,
+                badges=(BASELINE,) * baseline
+                + badges_of(job.method, job.method_type, self.community),
+                baseline="" if job.entry == STANDARD else standard,
+            )
+            for job, baseline in zip(jobs.itertuples(), is_baseline(jobs), strict=True)
+        }
+
+    def _entry_name(self, job: Any) -> str:
+        card = selector_cards().get(job.method)
+        name = card.name if card else job.method_name
+        usual = card and not self.collection.own and own_sizes(card.id) == (job.n_genes,)
+        return name if usual or pd.isna(job.n_genes) else f"{name} ({job.n_genes:,.0f} genes)"
+
+    def command(self, options: str, datasets: Sequence[str]) -> str:
+        """A run on these datasets, or else on a few of its own. Capitals are placeholders."""
+        data = " ".join(f"--dataset {name}" for name in datasets or list(self.singles)[:3])
+        if self.collection.own and not datasets:
+            data = "--dataset FILE --label KEY --batch KEY --query-batch NAME --unseen-label NAME"
+        return f"bench run atlas {data} \\\n  {options} --results DIR"
+
+    def heading(self, kind: str, key: Any) -> Heading:
+        """Of a row or column of a table whose axis is named `kind`."""
+        if key == MEAN:
+            return Heading("Mean")
+        match kind:
+            case "entry":
+                row = self.rows[key]
+                return Heading(row.name, row.url, ", ".join(badge.name for badge in row.badges))
+            case "method":
+                card = selector_cards().get(key)
+                return Heading(card.name if card else key, selector_url(key))
+            case "dataset":
+                return Heading(dataset_name(key), dataset_url(key))
+            case "metric":
+                detail = "" if METRICS[key].scored else "unscored"
+                return Heading(key, f"{URL}metrics/#{key}", detail, METRICS[key].name)
+            case "route":
+                return Heading(route_name(key))
+            case "score":
+                return Heading(SCORE_NAMES.get(key, key))
+        return Heading(str(key))
+
+    def heatmap(
+        self,
+        table: pd.DataFrame,
+        shade: Callable[[np.ndarray], np.ndarray],
+        write: Callable[[float], str] = number,
+    ) -> Heatmap:
+        """The names of the table's two axes say what their labels are."""
+        rows, columns = ([self.heading(axis.name, key) for key in axis] for axis in table.axes)
+        corner = "Selector" if table.index.name in ("entry", "method") else table.index.name
+        values = table.to_numpy(float)
+        return Heatmap(corner.capitalize(), rows, columns, squares(values, shade(values), write))
+
+
+def atlas_sections(combined: Combined) -> list[Section]:
+    collections = atlas_collections(combined.tables)
+    return [Section(each, combined.badges, index == 0) for index, each in enumerate(collections)]
+
+
+def badges_of(
+    method: str, family: str, community: Mapping[str, tuple[str, ...]]
+) -> tuple[Badge, ...]:
+    card = selector_cards().get(method)
+    return (
+        (CONTROL,) * bool(card and card.control)
+        + (SUPERVISED,) * (family == SUPERVISED.name)
+        + tuple(COMMUNITY_BADGES[name] for name in community.get(method, ()))
+    )
+
+
+def dataset_url(dataset: str) -> str:
+    return f"{URL}dataset/{slug(dataset)}/"

@@ -1,0 +1,87 @@
+"""One dataset's board, with the names and addresses that its pages share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bench.report.explorer.model import Row, as_matrix
+from bench.report.page import selector_url, slug
+from bench.report.wording import dataset_name
+from bench.tracks.crafted.board import CraftedBoard
+from bench.tracks.crafted.plans import Base, published_plans
+
+URL = "crafted-results/"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    board: CraftedBoard
+
+    @property
+    def name(self) -> str:
+        return dataset_name(self.board.dataset)
+
+    @property
+    def url(self) -> str:
+        return f"{URL}{slug(self.board.dataset)}/"
+
+    @property
+    def base(self) -> Base | None:
+        return Base(**self.board.settings["base"]) if "base" in self.board.settings else None
+
+    @property
+    def reason(self) -> str:
+        """Why the base was chosen, if it is the published one."""
+        plan = published_plans().get(self.board.dataset)
+        return plan.reason if plan and plan.base == self.base else ""
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The base's cells by type, the largest first."""
+        cells = self.board.composition.groupby("label")["cells"].sum()
+        return cells.sort_values(ascending=False, kind="stable").to_dict()
+
+    @cached_property
+    def selectors(self) -> dict[str, Row]:
+        """By id, in the order of the leaderboard, the unranked last."""
+        jobs = self.board.jobs.drop_duplicates("method").set_index("method")
+        jobs = jobs.sort_values("method_type", key=lambda types: types == "control", kind="stable")
+        return {
+            selector: Row(
+                id=selector,
+                name=jobs.at[selector, "method_name"],
+                url=selector_url(selector),
+                type=jobs.at[selector, "method_type"],
+                ranked=jobs.at[selector, "method_type"] != "control",
+                badges=(),
+                baseline="",
+            )
+            for selector in [*self.board.standings["method"], *jobs.index]
+        }
+
+    @property
+    def tallies(self) -> dict[str, tuple[int, int]]:
+        """How often the ranked selectors find the true k, and beat the Z of random genes."""
+        values = self.board.values
+        ranked = values.merge(self.board.ranks[["design", "method"]])
+        chance = values[values["method"] == "random"].dropna(subset="Z")
+        paired = ranked.merge(chance[["design", "Z"]], on="design", suffixes=("", "_random"))
+        return {
+            "true_k": ((ranked["k_error"] == 0).sum(), len(ranked)),
+            "beat_random": ((paired["Z"] > paired["Z_random"]).sum(), len(paired)),
+        }
+
+    def matrix(self, rows: pd.DataFrame, column: str, designs: list[str]) -> np.ndarray:
+        """A column of a table with a row per selector and design, as selectors × designs."""
+        return as_matrix(rows, column, method=self.selectors, design=designs)
+
+    def gaps(self, metric: str, designs: list[str]) -> list[tuple[int, int, str, str]]:
+        """Each missing value's row and column in `matrix`, its status and its reason."""
+        scores, selectors = self.board.scores, list(self.selectors)
+        rows = scores[(scores["metric"] == metric) & (scores["status"] != "ok")]
+        return [
+            (selectors.index(row.method), designs.index(row.design), row.status, row.note)
+            for row in rows[rows["design"].isin(designs)].itertuples()
+        ]

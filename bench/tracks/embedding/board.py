@@ -1,0 +1,47 @@
+"""One collection's embedding results, ranked: all that the terminal and the site show."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import pandas as pd
+
+from bench.ranking.standings import standings
+from bench.results.grouping import collection_of, of_datasets
+from bench.tracks.embedding.ranking import mean_over_seeds, tissue_ranks
+
+
+@dataclass(frozen=True)
+class Board:
+    """The stored tables of one collection, and what follows from them."""
+
+    collection: str
+    scores: pd.DataFrame
+    jobs: pd.DataFrame
+    labels: pd.DataFrame
+    maps: pd.DataFrame
+    composition: pd.DataFrame
+
+    @cached_property
+    def values(self) -> pd.DataFrame:
+        """Raw values, averaged over seeds, of ranked and unranked methods alike."""
+        return mean_over_seeds(self.scores.merge(self.jobs[["job", "method_type"]], on="job"))
+
+    @cached_property
+    def ranks(self) -> pd.DataFrame:
+        return tissue_ranks(self.values)
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        return standings(self.ranks)
+
+
+def boards(tables: dict[str, pd.DataFrame]) -> list[Board]:
+    """A board for each collection that has results, the starter collection first."""
+    tables = {field.name: tables[field.name] for field in fields(Board)[1:]}
+    members: dict[str, list[str]] = {}
+    for dataset in tables["jobs"]["dataset"].unique():
+        members.setdefault(collection_of(dataset), []).append(dataset)
+    return [
+        Board(name, **{key: of_datasets(table, members[name]) for key, table in tables.items()})
+        for name in sorted(members, key=lambda name: (name != "starter", name))
+    ]

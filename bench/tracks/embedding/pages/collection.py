@@ -1,0 +1,79 @@
+"""One collection's board, with the names and addresses that its pages share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bench.contributions.rows import Combined
+from bench.metrics.embedding.catalog import FAMILIES
+from bench.report.community import COMMUNITY_BADGES
+from bench.report.explorer.model import Badge, as_matrix
+from bench.report.page import records, slug
+from bench.results.grouping import OWN_COLLECTION, study_of
+from bench.tracks.embedding.board import Board
+from bench.tracks.embedding.pages.methods import Method, methods_of
+from bench.tracks.embedding.pages.tissues import Tissue, tissues_of
+
+
+@dataclass(frozen=True)
+class Collection:
+    board: Board
+    community: Combined
+    """Says which of the board's methods were contributed."""
+    first: bool
+    """The first collection's pages have the plain addresses."""
+
+    @property
+    def name(self) -> str:
+        if self.board.collection == OWN_COLLECTION:
+            return "Your own data"
+        return f"{self.board.collection.replace('-', ' ').title()} collection"
+
+    def url(self, section: str) -> str:
+        return f"{section}/" if self.first else f"{section}/{slug(self.board.collection)}/"
+
+    @cached_property
+    def methods(self) -> dict[str, Method]:
+        """By id, in the order of the leaderboard, the unranked last."""
+        methods = methods_of(self.board.jobs, self.community)
+        return {method: methods[method] for method in [*self.board.standings["method"], *methods]}
+
+    @property
+    def community_badges(self) -> list[Badge]:
+        """Those that need explaining: both, once any row is the community's."""
+        shown = any(method.community for method in self.methods.values())
+        return list(COMMUNITY_BADGES.values()) if shown else []
+
+    @cached_property
+    def tissues(self) -> dict[str, Tissue]:
+        return tissues_of(self.board)
+
+    @property
+    def n_studies(self) -> int:
+        return len({study_of(tissue) for tissue in self.tissues})
+
+    @cached_property
+    def standings(self) -> dict[str, dict[str, Any]]:
+        """The leaderboard's rows by method id, each with its `Method`, and None for no value."""
+        return {
+            row["method"]: row | {"method": self.methods[row["method"]]}
+            for row in records(self.board.standings)
+        }
+
+    @property
+    def leaders(self) -> list[dict[str, Any]]:
+        """The standings of the methods that cover every tissue."""
+        return [standing for standing in self.standings.values() if standing["position"]]
+
+    @cached_property
+    def scale(self) -> tuple[int, int]:
+        """The ends of an axis that holds every aggregate rank, under any weights."""
+        ranks = self.board.ranks[[*FAMILIES, "baseline_rank"]].to_numpy(float)
+        return 1, int(np.ceil(np.nanmax(ranks, initial=2)))
+
+    def matrix(self, rows: pd.DataFrame, column: str) -> np.ndarray:
+        """A column of a table with a row per method and dataset, as methods × tissues."""
+        return as_matrix(rows, column, method=self.methods, dataset=self.tissues)

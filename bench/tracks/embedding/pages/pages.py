@@ -1,0 +1,40 @@
+"""All the embedding track's pages."""
+
+from bench.contributions.rows import Combined
+from bench.report.page import Page
+from bench.tracks.embedding.pages.collection import Collection
+from bench.tracks.embedding.pages.explorer import explorer_of, explorer_page
+from bench.tracks.embedding.pages.method_pages import method_list, method_pages
+from bench.tracks.embedding.pages.metrics import metrics_page
+from bench.tracks.embedding.pages.ranks import ranks_page
+from bench.tracks.embedding.pages.tissue_pages import tissue_list, tissue_pages
+from bench.tracks.embedding.pages.wanted import wanted_page
+
+
+def embedding_collections(combined: Combined) -> list[Collection]:
+    return [
+        Collection(board, combined, first=index == 0) for index, board in enumerate(combined.boards)
+    ]
+
+
+def embedding_pages(collections: list[Collection]) -> list[Page]:
+    pages = []
+    for collection in collections:
+        explorer = explorer_of(collection)
+        pages += [
+            explorer_page(collection, explorer, collections),
+            ranks_page(collection, explorer, collections),
+            *tissue_pages(collection, explorer),
+        ]
+    if not collections:
+        pages.append(
+            Page("explorer/", "Results explorer", "", "embedding/empty.html", {}, tab="Embedding")
+        )
+    return [
+        *pages,
+        tissue_list(collections),
+        method_list(collections),
+        *method_pages(collections),
+        metrics_page(collections),
+        wanted_page(collections),
+    ]

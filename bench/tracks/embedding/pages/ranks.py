@@ -1,0 +1,101 @@
+"""The aggregate-rank view: how firm the ranking is, and what it trades off."""
+
+import numpy as np
+
+from bench.ranking.standings import FEWEST_UNITS_FOR_VERDICT, RESAMPLES
+from bench.report.explorer.model import Explorer
+from bench.report.heatmap import Heading, Heatmap, Square, squares
+from bench.report.page import Page
+from bench.report.scatter import Axis, Point, pareto_front, scatter
+from bench.report.shading import shades
+from bench.report.wording import counted, number
+from bench.tracks.embedding.pages.collection import Collection
+from bench.tracks.embedding.reweighting import WEIGHT_DRAWS, biology_and_batch, win_shares
+
+_RANK = "Mean aggregate rank"
+
+
+def ranks_page(collection: Collection, explorer: Explorer, others: list[Collection]) -> Page:
+    mixing, costs = _mixing(collection), _costs(collection)
+    front = pareto_front(costs)
+    shares = win_shares(collection.board.ranks)
+    return Page(
+        collection.url("ranks"),
+        "How firm is the ranking?",
+        "Rank intervals, ranks by tissue, biology against batch mixing, cost, and random weights.",
+        "embedding/ranks.html",
+        {
+            "collection": collection,
+            "collections": others,
+            "by_tissue": _by_tissue(collection, explorer),
+            "mixing": mixing,
+            "mixing_figure": scatter(
+                mixing,
+                Axis("Mean rank on batch mixing", reversed=True),
+                Axis("Mean rank on biology", reversed=True),
+            ),
+            "costs": costs,
+            "front": front,
+            "cost_figure": scatter(
+                costs, Axis("CPU seconds per tissue", log=True), Axis(_RANK, reversed=True), front
+            ),
+            "wins": [(collection.methods[method], share) for method, share in shares.items()],
+            "weight_draws": WEIGHT_DRAWS,
+            "resamples": RESAMPLES,
+            "fewest_units": FEWEST_UNITS_FOR_VERDICT,
+        },
+        tab="Ranks" if collection.first else "",
+    )
+
+
+def _by_tissue(collection: Collection, explorer: Explorer) -> Heatmap:
+    methods = list(collection.methods.values())[: len(collection.standings)]
+    ranks = explorer.headline.values[: len(methods)]
+    cells = squares(ranks, shades(-ranks), number)
+    for row, own in enumerate(cells):
+        for note in explorer.headline.notes.get(row, []):
+            text, state, _ = own[note.unit]
+            own[note.unit] = Square(text, f"{state} flagged" if note.failed else state, note.text)
+    return Heatmap(
+        "Method",
+        [Heading(method.marked_name, method.url) for method in methods],
+        [Heading(t.name + "\N{NO-BREAK SPACE}◆" * bool(t.warning), t.url) for t in explorer.units],
+        cells,
+    )
+
+
+def _mixing(collection: Collection) -> list[Point]:
+    means = biology_and_batch(collection.board.ranks)
+    return [
+        Point(
+            method.marked_name,
+            method.type,
+            means.at[method.id, "batch"],
+            means.at[method.id, "biology"],
+            bool(means.at[method.id, "tissues"] == means["tissues"].max()),
+            counted(means.at[method.id, "tissues"], "tissue"),
+        )
+        for method in collection.methods.values()
+        if method.id in means.index
+    ]
+
+
+def _costs(collection: Collection) -> list[Point]:
+    jobs = collection.board.jobs
+    timed = jobs[(jobs["status"] != "undefined") & (jobs["cpu_seconds"] > 0)].groupby("method")
+    points = []
+    for method, standing in collection.standings.items():
+        if method in timed.groups:
+            own = timed.get_group(method)
+            devices = ", ".join(np.unique(own["device"].dropna()))
+            points.append(
+                Point(
+                    standing["method"].name,
+                    standing["method"].type,
+                    own["cpu_seconds"].mean(),
+                    standing["mean_aggregate_rank"],
+                    len(own) == len(collection.tissues),
+                    f"timed on {counted(len(own), 'tissue')} ({devices})",
+                )
+            )
+    return points
