@@ -1,6 +1,7 @@
 """Labels and batches, from the columns that hold them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from os import PathLike
 
 import numpy as np
@@ -11,14 +12,73 @@ from bench.datasets.files.limits import MOST_GROUPS, refuse_over
 from bench.datasets.form import SINGLE_BATCH
 from bench.errors import BenchError, unknown
 
+# As R, pandas, databases and spreadsheets write it. The number is how R stores a missing integer.
+MISSING = re.compile(
+    r"|#?n/?a|<na>|-?nan|nat|none|null|na_(character|integer|real)_|-2147483648(\.0)?", re.I
+)
+_WHOLE = re.compile(r"(-?\d+)(\.0+)?")
+_JOINT = " / "
+
 
 def column_text(obs: pd.DataFrame, name: str) -> np.ndarray:
-    """A column of `obs` as text, which is empty where a value is missing or blank."""
-    if name not in obs:
-        raise unknown("column", name, obs.columns)
-    column = obs[name]
+    """A column of `obs` as it is written, and empty where a value is absent or blank.
+
+    For published datasets, whose cards name any other value that marks a cell as unlabelled.
+    """
+    column = _column(obs, name)
     text = column.astype(object).astype(str)
     return text.where(column.notna() & (text.str.strip() != ""), "").to_numpy()
+
+
+def group_text(obs: pd.DataFrame, name: str) -> np.ndarray:
+    """A user's column of labels or batches as text, empty for any usual spelling of "missing".
+
+    One missing value makes pandas store whole numbers as 1.0 and 2.0. They are named 1 and 2.
+    """
+    codes, values = pd.factorize(_column(obs, name))
+    values = np.asarray(values)
+    names = [each.decode() if isinstance(each, bytes) else str(each) for each in values]
+    names = ["" if MISSING.fullmatch(each.strip()) else each for each in names]
+    if values.dtype.kind == "f" or all(map(_WHOLE.fullmatch, filter(None, names))):
+        names = list(map(_without_point_zero, names))
+    return np.array([*names, ""], dtype=object)[codes]  # The code of an absent value is -1.
+
+
+def match_group(typed: str, names: Iterable[str]) -> str:
+    """The label or batch among `names` that a user means, or `typed` itself if there is none.
+
+    >>> match_group("2.0", ["1", "2"]), match_group("2", ["1.5", "2.0"]), match_group("B", ["T"])
+    ('2', '2.0', 'B')
+    """
+
+    def plain(name: str) -> list[str]:
+        return list(map(_without_point_zero, name.split(_JOINT)))
+
+    alike = [name for name in dict.fromkeys(names) if plain(name) == plain(typed)]
+    return alike[0] if len(alike) == 1 else typed
+
+
+def _without_point_zero(name: str) -> str:
+    return whole[1] if (whole := _WHOLE.fullmatch(name)) else name
+
+
+def _column(obs: pd.DataFrame, name: str) -> pd.Series:
+    if name not in obs:
+        raise unknown("column", name, obs.columns)
+    return obs[name]
+
+
+def missing_remarks(obs: pd.DataFrame, columns: Iterable[str]) -> list[str]:
+    """A sentence for each column in which text such as NA was taken as missing."""
+    remarks = []
+    for name in columns:
+        written = column_text(obs, name)[group_text(obs, name) == ""]
+        if len(spelled := written[written != ""]):
+            remarks.append(
+                f"Column {name!r} has {' or '.join(map(repr, sorted(set(spelled))))} for "
+                f"{len(spelled):,} cells, which was read as missing."
+            )
+    return remarks
 
 
 def named_columns(*choices: str | Sequence[str] | None) -> list[str]:
@@ -30,8 +90,8 @@ def named_columns(*choices: str | Sequence[str] | None) -> list[str]:
 def groups_of(obs: pd.DataFrame, columns: str | Sequence[str]) -> np.ndarray:
     """Each cell's label or batch: its values in the columns, or empty if it lacks any of them."""
     names = named_columns(columns)
-    rows = list(zip(*(column_text(obs, name) for name in names), strict=True))
-    groups = {row: " / ".join(row) for row in set(rows) if all(row)}
+    rows = list(zip(*(group_text(obs, name) for name in names), strict=True))
+    groups = {row: _JOINT.join(row) for row in set(rows) if all(row)}
     subject = f"Column {' with '.join(map(repr, names))}"
     refuse_over(subject, len(groups), MOST_GROUPS, "different values")
     if len(set(groups.values())) < len(groups):

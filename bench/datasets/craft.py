@@ -8,6 +8,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from bench.datasets.cells import match_group
 from bench.datasets.counts import canonical
 from bench.datasets.designs import CRAFTED_PERCENT, REGIONS, Design, Recipe
 from bench.datasets.files.load import FileOptions, load_file
@@ -38,6 +39,7 @@ def craft(adata: AnnData, design: Design, *, label: str, host: str, seed: int = 
     (3, 1500)
     """
     counts, labels = canonical(adata.X), adata.obs[label].astype(str)
+    host = match_group(host, labels.dropna())
     is_host = _host_cells(labels, host)
     profile = host_genes(counts[is_host])
     region = np.flatnonzero(profile["region"] == design.region)

@@ -20,6 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.* names are not unique")
 COUNTS = np.arange(18).reshape(6, 3) % 7
 HUMAN = ["ENSG00000254647", "ENSG00000115263", "ENSG00000157005"]
 SYMBOLS = ["INS", "GCG", "SST"]
+MISSING = ["NA", "nan", "NaN", "<NA>", "None", "#N/A", "n/a", "NULL", " NA ", "NA_character_"]
 
 
 def cells(matrix=COUNTS, *, ids="uvwxyz", genes=SYMBOLS, var=None, obs=None, **parts):
@@ -105,7 +106,11 @@ def test_file_without_counts_is_refused_with_the_cause(load, adata, cause):
         ([0, 0, 1, 1, 10, 10], ["0", "1", "10"]),
         ([True, False] * 3, ["False", "True"]),
         (pd.Categorical(list("aabbcc"), categories=list("dcba"), ordered=True), list("abc")),
-        (["NA", "NA", "β", "β", "a/b", "a/b"], ["NA", "a/b", "β"]),
+        (["NA1", "NA1", "β", "β", "a/b", "a/b"], ["NA1", "a/b", "β"]),
+        ([1.0, 1.0, 2.0, 2.0, np.nan, 10.0], ["1", "10", "2"]),
+        (np.float32([0.1, 0.1, 2, 2, 2, 2]), ["0.1", "2"]),
+        (["1.0", "1.0", "2.0", "2.0", "nan", "2"], ["1", "2"]),
+        (["2", "2", "2.0", "2.0", "2.1", "2.10"], ["2", "2.0", "2.1", "2.10"]),
     ],
 )
 def test_labels_of_any_type(load, labels, expected):
@@ -117,6 +122,9 @@ def test_labels_of_any_type(load, labels, expected):
     [
         cells(obs={"cell_type": pd.Categorical([None, *"abbcc"])}),
         cells(obs={"cell_type": [" ", *"abbcc"]}),
+        *(cells(obs={"cell_type": [missing, *"abbcc"]}) for missing in MISSING),
+        cells(obs={"donor": pd.Categorical(["NA", *"nmnmn"])}),
+        cells(obs={"donor": np.int32([-(2**31), 1, 2, 1, 2, 1])}),
         cells(obs={"cell_type": [np.nan, 1, 2, 2, 3, 3]}),
         cells(obs={"donor": pd.array([None, 1, 2, 1, 2, 1], dtype="Int64")}),
         cells(np.vstack([[0, 0, 0], COUNTS[1:]])),

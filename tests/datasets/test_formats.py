@@ -24,7 +24,7 @@ GENES = ["NA", "None", "1e5", "Ins1"]
 IDS = ["AAAC-1", "AAAG-1", "AACT-1", "ACGT-1", "CCGT-1", "TTTG-1"]
 COUNTS = pd.DataFrame((np.arange(24).reshape(6, 4) * 5 + 3) % 7, IDS, GENES)
 CELLS = pd.DataFrame(
-    {"type": ["NA", "NA", "None", "None", "1e5", "β, late"], "donor": ["01", "1"] * 3}, IDS
+    {"type": ["NK", "NK", "Naive", "Naive", "1e5", "β, late"], "donor": ["01", "1"] * 3}, IDS
 )
 CLEAN = CELLS.to_csv(index_label="cell")
 
@@ -129,7 +129,7 @@ def test_every_kind_of_file_gives_the_same_data(form):
 
 def test_the_fingerprint_does_not_depend_on_the_kind_of_file():
     found = {load(FORMS[form]()).uns["fingerprint"] for form in ("h5ad", "zarr", "genes in rows")}
-    assert found == {"20906a9d1a6a095b"}
+    assert found == {"f93db40df89a72a2"}
 
 
 def test_10x_files_are_read_as_scanpy_reads_them():
@@ -232,7 +232,7 @@ BAD_CELLS = {
     "No column .* from 'AAAC-1'": CLEAN.replace("-1", ""),
     "'AAAC-1' more than once": CLEAN + "AAAC-1,x,y\n",
     "they disagree": CELLS.assign(other=IDS[::-1]).to_csv(),
-    "both 'none' and 'None'": CLEAN.replace("None", "none", 1),
+    "both 'naive' and 'Naive'": CLEAN.replace("Naive", "naive", 1),
     "unclosed quote": CLEAN.replace('"β, late"', 'β"').replace("1e5", '"1e5'),
     "Line 7 .* more columns": CLEAN.replace('"', ""),
     "2 columns called 'type'": CLEAN.replace("donor", "type"),
