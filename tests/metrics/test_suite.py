@@ -104,7 +104,7 @@ def test_callers_state_is_left_alone(blobs):
     ],
 )
 def test_imports_are_light(module, absent):
-    script = f"import sys, bench.metrics.{module}; print(*sys.modules)"
+    script = f"import sys, bench.metrics.embedding.{module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not absent & set(loaded)
 
@@ -124,12 +124,12 @@ DESIGNS = {
     "a batch per label": (CELLS // 40, CELLS // 40, MIXING - {"iLISI"}),
     "labels of one and two cells": (np.digitize(CELLS, [1, 3, 60]), CELLS % 2, set()),
     "a batch of one cell": (CELLS // 40, CELLS == 7, set()),
-    "a batch per cell": (CELLS // 40, CELLS, {"BRAS"}),
+    "a batch per cell": (CELLS // 40, CELLS, MIXING),
     "60 cells": (CELLS[:60] // 20, CELLS[:60] % 2, set()),
     "ten cells a label": (CELLS[:20] // 10, CELLS[:20] % 2, set()),
-    "five cells a label": (CELLS[:10] // 5, CELLS[:10] % 2, {"kBET", "CiLISI"}),
+    "five cells a label": (CELLS[:20] // 5, CELLS[:20] % 2, {"kBET", "CiLISI"}),
     "one large label": (CELLS < 4, CELLS % 2, {"Acc@kNN"}),
-    "three cells": ([0, 0, 1], [0, 1, 0], {"Acc@kNN", "kBET", "BRAS", "CiLISI"}),
+    "three cells": ([0, 0, 1], [0, 1, 0], {"Acc@kNN", *MIXING}),
     "a label per cell": (CELLS[:3], None, {"ASW", "Acc@kNN", *MIXING}),
 }
 

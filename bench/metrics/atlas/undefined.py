@@ -8,7 +8,7 @@ from bench.metrics.atlas import cms, kbet, mapping, paths
 from bench.metrics.atlas.catalog import METRICS
 from bench.metrics.atlas.ellipsoid import large_labels
 from bench.metrics.atlas.split import SplitCounts
-from bench.metrics.embedding.batch import bras_labels
+from bench.metrics.embedding.batch import bras_labels, why_untestable
 
 _SILHOUETTES = ("IsolatedLabelASW", "labelASW")
 _CONCORDANCES = ("IsolatedLabelF1", "bNMI", "best-ARI", "best-NMI", "bARI")
@@ -31,6 +31,8 @@ def _reference_rules(split: SplitCounts) -> Iterator[tuple[bool, tuple[str, ...]
     labels, batches = split.reference.labels, split.reference.batches
     sizes = np.bincount(batches)
     yield len(sizes) == 1, _category("batch"), "The reference has only one batch."
+    untestable = why_untestable(labels, batches)
+    yield bool(untestable), _category("batch"), untestable
     yield (
         not labels.any(),
         (*_SILHOUETTES, *_CONCORDANCES, *_category("classification"), "graph-cLISI", "Uncertainty"),
@@ -84,6 +86,8 @@ def _query_rules(split: SplitCounts, width: int) -> Iterator[tuple[bool, tuple[s
         ("qLISI",),
         f"The query has no more than {paths.REACH} cells.",
     )
+    untestable = why_untestable(labels, batches) if batches.any() else ""
+    yield bool(untestable), ("qLISI",), untestable
     yield (
         int(np.bincount(batches).max()) < mapping.FEWEST_ORDERED,
         ("kNNcorr",),

@@ -19,6 +19,29 @@ from bench.numerics.neighbours import Neighbours, nearest_neighbours
 FEWEST_CELLS = 10
 
 
+def why_untestable(labels: np.ndarray, batches: np.ndarray) -> str:
+    """Why these batches are too small for any measure of mixing, or "" if they are large enough.
+
+    A cell with no others of its batch to cluster with looks well mixed in any embedding. Batches
+    are counted, not their cells: each tiny one adds a degree of freedom to kBET's test, and raises
+    the number of batches that LISI expects.
+    """
+    sizes = np.bincount(batches)
+    if (small := np.count_nonzero(sizes < FEWEST_CELLS)) > len(sizes) / 2:
+        return (
+            f"The batches are too small to test: {small:,} of {len(sizes):,} have fewer than "
+            f"{FEWEST_CELLS} cells."
+        )
+    counted = np.bincount(labels)[labels] >= FEWEST_CELLS
+    _, group_sizes = np.unique((labels * len(sizes) + batches)[counted], return_counts=True)
+    if np.count_nonzero(group_sizes == 1) > counted.sum() / 2:
+        return (
+            "The batches are too small to test: most cells are the only one of their type in "
+            "their batch."
+        )
+    return ""
+
+
 def mixable_labels(labels: np.ndarray, batches: np.ndarray) -> np.ndarray:
     """Whether each label counts for kBET and CiLISI."""
     return (_batches_per_label(labels, batches) > 1) & (np.bincount(labels) >= FEWEST_CELLS)

@@ -24,10 +24,11 @@ def score_embedding(
     labels: np.ndarray,
     batches: np.ndarray | None,
     *,
+    metrics: Sequence[str] = tuple(METRICS),
     seeds: Sequence[int] = (0,),
     threads: int = 1,
 ) -> list[Score]:
-    """Every metric in the catalog's order, for each seed in turn.
+    """Each of `metrics` in order, for each seed in turn.
 
     `embedding` is finite, cells × dimensions, with three cells or more. `labels` (two or more) and
     `batches` are codes from 0, by first appearance. They alone decide which metrics are undefined.
@@ -56,7 +57,7 @@ def score_embedding(
             return Score(metric, seed, np.nan, "failed", outcome, blank)
         return Score(metric, seed, float(outcome.value), "ok", outcome.note, outcome.per_label)
 
-    return [score(metric, seed) for seed in seeds for metric in METRICS]
+    return [score(metric, seed) for seed in seeds for metric in metrics]
 
 
 def _undefined_metrics(labels: np.ndarray, batches: np.ndarray) -> dict[str, str]:
@@ -65,9 +66,10 @@ def _undefined_metrics(labels: np.ndarray, batches: np.ndarray) -> dict[str, str
         reasons["ASW"] = "Every cell has a label of its own."
     if local.foldable_labels(labels).sum() < 2:
         reasons["Acc@kNN"] = f"Fewer than two labels have {local.FOLDS} cells."
-    if not batches.any():
+    reason = batch.why_untestable(labels, batches) if batches.any() else "There is only one batch."
+    if reason:
         mixing = (metric.id for metric in METRICS.values() if metric.family == "batch")
-        return reasons | dict.fromkeys(mixing, "There is only one batch.")
+        return reasons | dict.fromkeys(mixing, reason)
     if not batch.mixable_labels(labels, batches).any():
         reason = f"No label has at least {batch.FEWEST_CELLS} cells and two batches."
         reasons |= dict.fromkeys(("kBET", "CiLISI"), reason)
