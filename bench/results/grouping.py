@@ -1,6 +1,7 @@
 """How datasets group for ranking. One with no card is a user's own, and a study by itself."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 import pandas as pd
 
@@ -17,6 +18,13 @@ def collection_of(dataset: str) -> str:
 def study_of(dataset: str) -> str:
     card = dataset_cards().get(dataset)
     return card.study if card else dataset
+
+
+def without_cards(results: Path) -> list[Path]:
+    """The folders of users' datasets in a results folder, which must never be published."""
+    folders = {table.parent for table in results.glob("*/*/*.parquet")}
+    folders |= {table.parent for table in results.glob("verified/*/*/*/*.parquet")}
+    return sorted(folder for folder in folders if folder.name not in dataset_cards())
 
 
 def of_datasets(table: pd.DataFrame, datasets: Collection[str]) -> pd.DataFrame:

@@ -73,6 +73,26 @@ TABLES = {
     for name, columns in _COLUMNS.items()
 }
 
+# Beside the datasets' folders, a track's folder may hold these two.
+FAILURES = TABLES["jobs"]
+"""Jobs that failed where an earlier one had succeeded, and so were kept from taking its place."""
+SOURCES = pa.schema({"dataset": _TEXT, "path": _TEXT, "options": _TEXT})
+
+
+@dataclass(frozen=True)
+class Source:
+    """The user's file that a dataset was read from, and how."""
+
+    path: str
+    """Absolute."""
+    options: dict[str, list[str]]
+    """The values of each option that was given, such as `{"--batch": ["donor", "assay"]}`."""
+
+    def arguments(self, *only: str) -> list[str]:
+        """The options as a command takes them: all, or those that are named."""
+        chosen = [name for name in self.options if name in only or not only]
+        return [word for name in chosen for value in self.options[name] for word in (name, value)]
+
 
 @dataclass(frozen=True)
 class Job:
@@ -93,6 +113,15 @@ class Job:
     n_genes: int | None = None
     design: str | None = None
 
+    def __str__(self) -> str:
+        return job_name(self)
+
+
+def job_name(job: Any) -> str:
+    """How a message names a `Job`, or a row of the jobs table."""
+    size = f"{job.n_genes:.0f} genes" if pd.notna(job.n_genes) else None
+    return " / ".join(filter(pd.notna, [job.dataset, job.method, job.route, size, job.design]))
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -102,6 +131,8 @@ class Outcome:
     """By name; `scores` at least."""
     provenance: dict[str, Any] = field(default_factory=dict)
     """More columns of the jobs table."""
+    from_cache: bool = False
+    """Whether the embedding that was scored had been made earlier."""
 
     @property
     def status(self) -> Status:

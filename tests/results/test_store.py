@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from bench.errors import BenchError
-from bench.results.schema import FORMAT_KEY, TABLES, Job, Outcome
+from bench.results.parquet import read_table
+from bench.results.schema import FORMAT_KEY, TABLES, Job, Outcome, Source
 from bench.results.store import Store
 
 
@@ -85,7 +86,7 @@ def test_a_shelf_is_never_overwritten(store):
 def test_a_slot_keeps_no_rows_in_tables_that_its_new_job_lacks(store):
     write(store, "a", 0.1, genes=["A"])
     write(store, "b", 0.2, genes=["B"])
-    write(store, "a", None)
+    write(store, "a", 0.3)
     assert pd.read_parquet(store.root / "embedding/lung/genes.parquet")["method"].tolist() == ["b"]
 
 
@@ -103,7 +104,7 @@ def test_a_full_disk_changes_nothing(store, fingerprint):
     # Room for the small tables, but not for the genes.
     resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
     try:
-        with pytest.raises(BenchError, match=r"Can't write to .*lung"):
+        with pytest.raises(BenchError, match=r"Can't write to .*embedding"):
             write(store, "a", 0.2, fingerprint, genes=[f"G{n**3}" for n in range(25_000)])
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
@@ -145,6 +146,50 @@ def test_newer_and_damaged_tables_are_refused_by_name(store):
     with pytest.raises(BenchError, match=r"scores\.parquet is in format 99"):
         store.read("scores")
     path.write_bytes(b"rubbish")
-    with pytest.raises(BenchError, match=r"scores\.parquet is not a readable"):
+    with pytest.raises(BenchError, match=r"scores\.parquet is damaged"):
         write(store, "b", 0.2)
     assert path.read_bytes() == b"rubbish"
+
+
+@pytest.mark.parametrize("fingerprint", ["f1", "f2"], ids=["changed method", "changed data"])
+def test_a_failed_rerun_leaves_the_success_and_marks_it_as_stale(store, fingerprint):
+    write(store, "a", 0.1, genes=["A"])
+    before = files(store)
+    write(store, "a", None, fingerprint)
+    assert files(store).items() > before.items() and values(store) == {"a": 0.1}
+    [warning] = store.stale_warnings()
+    assert warning.startswith("lung / a: the latest run failed")
+
+    write(store, "a", 0.2, fingerprint)
+    assert values(store) == {"a": 0.2} and not store.stale_warnings()
+
+
+def test_a_failure_with_no_success_to_lose_is_stored_like_any_job(store):
+    write(store, "a", 0.1)
+    write(store, "b", None)
+    assert store.read("jobs")["status"].tolist() == ["ok", "failed"]
+    assert not store.stale_warnings()
+
+
+def test_two_runs_cannot_give_one_name_to_two_files(store):
+    lung = Source("/lung/adata.h5ad", {"--label": ["type"], "--batch": ["donor", "assay"]})
+    store.record_source("adata", lung, in_place_of=None)
+    with pytest.raises(BenchError, match="has just taken the name"):
+        store.record_source("adata", Source("/liver/adata.h5ad", {}), in_place_of=None)
+    assert store.sources()["adata"].arguments("--batch") == ["--batch", "donor", "--batch", "assay"]
+
+
+def test_no_flipped_bit_in_pages_or_footer_changes_a_table_unnoticed(store):
+    write(store, "a", 0.1)
+    path = store.root / "embedding/lung/scores.parquet"
+    sound, expected = path.read_bytes(), read_table(path, TABLES["scores"])
+    assert pq.read_table(path, page_checksum_verification=True).equals(expected)
+    unnoticed = 0
+    for at in range(0, len(sound), 3):
+        path.write_bytes(sound[:at] + bytes([sound[at] ^ 1 << at % 8]) + sound[at + 1 :])
+        try:
+            assert read_table(path, TABLES["scores"]).equals(expected)
+            unnoticed += 1
+        except BenchError as error:
+            assert "scores.parquet is damaged" in str(error)
+    assert unnoticed < 20  # Those that hit the checksum's own name.
