@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bench.cli.rank import DEFAULT_TRACK, TrackName
 from bench.errors import BenchError, unknown
-from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, Results, Track
+from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, Results
 from bench.terminal.output import say, warn
+from bench.track import tracks
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from bench.contributions.problems import Problem
-    from bench.contributions.rows import Combined
 
 
-class Kind(StrEnum):
+class ContributedType(StrEnum):
     zero_shot = "zero-shot"
     integration = "integration"
     unsupervised = "unsupervised"
@@ -39,6 +40,7 @@ def _valid_id(method: str) -> str:
 Id = Annotated[str, typer.Argument(metavar="ID", callback=_valid_id, help="Such as my-method.")]
 
 _EMBEDDINGS = "Holds <dataset>.h5ad, .parquet or .csv files."
+_OPEN_TRACKS = "|".join(track.name for track in tracks().values() if track.contribution)
 
 
 def export(
@@ -47,19 +49,19 @@ def export(
         Path, typer.Option(metavar="FILE", dir_okay=False, help="An .h5ad file, or .mtx for R.")
     ],
     track: Annotated[
-        Track, typer.Option(metavar="embedding|atlas", help="For atlas, only the reference.")
-    ] = Track.embedding,
+        TrackName, typer.Option(metavar=_OPEN_TRACKS, help="For selectors, only the reference.")
+    ] = DEFAULT_TRACK,
     labels: Annotated[
         bool, typer.Option("--labels", help="Add the reference's, for a supervised selector.")
     ] = False,
 ) -> None:
     """Write the counts that a contributor embeds or selects genes on, with their batches."""
     from bench.contributions.export import export_dataset
-    from bench.contributions.tracks.rules import RULES
+    from bench.contributions.rules import rules_by_track
 
-    if track not in RULES:
+    if not (rules := rules_by_track().get(track)):
         raise BenchError(f"The {track} track takes no contributions.")
-    files = export_dataset(dataset, out, RULES[track], labels=labels)
+    files = export_dataset(dataset, out, rules, labels=labels)
     say(f"Wrote {', '.join(map(str, files))}")
     if labels:
         say("A selector that uses these labels is submitted with --type supervised.")
@@ -74,7 +76,7 @@ def submit(
     ] = None,
     name: Annotated[str | None, typer.Option(help="Needed the first time.")] = None,
     kind: Annotated[
-        Kind | None,
+        ContributedType | None,
         typer.Option(
             "--type",
             metavar="TYPE",
@@ -93,40 +95,26 @@ def submit(
 ) -> None:
     """Score your embeddings or gene lists, show their rank, and write the files to contribute."""
     from bench.contributions.check import check
-    from bench.contributions.rows import combine
+    from bench.contributions.placing import placing_of
+    from bench.contributions.rows import with_contributions
+    from bench.contributions.rules import rules_by_track
     from bench.contributions.submit import submit
-    from bench.contributions.tracks.rules import ATLAS, EMBEDDING
+    from bench.results.load import load_results
 
     if not (source := embeddings or genes) or (embeddings and genes):
         raise BenchError("Name one folder: --embeddings for a method, or --genes for a selector.")
-    folder, rules = contributions / method, ATLAS if genes else EMBEDDING
+    folder = contributions / method
+    rules = next(each for each in rules_by_track().values() if each.lists_genes == bool(genes))
     submit(folder, source, rules, name=name, kind=kind and kind.value, routes=route or (), say=say)
     say(f"Wrote the contribution in {folder}")
     checked = check(contributions, results)
-    _show_standing(method, combine(results, checked.sound.values(), rules.track))
-    _show(checked.problems[method])
-    say(f"Next: fill in the card, run bench check, and open a pull request with {folder}")
-
-
-def _show_standing(method: str, combined: Combined) -> None:
-    from bench.contributions.tracks.fields import RANKINGS
-    from bench.tracks.embedding.terminal import show_board
-
+    combined = with_contributions(load_results(results, rules.track), checked.sound.values())
     if remark := combined.remarks.get(method):
         warn(remark)
-    if method not in combined.badges:
-        return
-    if combined.track == Track.embedding:
-        for board in combined.boards:
-            if method in set(board.jobs["method"]):
-                show_board(board, combined.badges)
-        if combined.cards[method].saw.labels:
-            say(f"{method} saw the labels, so the site shows it without a rank.")
-    else:
-        say(RANKINGS[combined.track].legend)
-        for field, places in combined.places.items():
-            if method in places:
-                say(f"  {field}: {places[method]}")
+    if method in combined.badges:
+        placing_of(rules.track).show(combined, method)
+    _show(checked.problems[method])
+    say(f"Next: fill in the card, run bench check, and open a pull request with {folder}")
 
 
 def check(contributions: Contributions = CONTRIBUTIONS, results: Results = RESULTS) -> None:

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from bench.terminal.output import NO_VALUE, show_table
+from bench.track import tracks
 
 if TYPE_CHECKING:
     from bench.datasets.catalog import DatasetCard
@@ -48,9 +49,7 @@ def _datasets() -> None:
 
 
 def _tracks(card: "DatasetCard") -> str:
-    from bench.tracks.crafted.plans import published_plans
-
-    return "embedding" + ", atlas" * bool(card.split) + ", crafted" * (card.id in published_plans())
+    return ", ".join(track.name for track in tracks().values() if track.runs_on(card))
 
 
 def _count(value: int | None) -> str:
@@ -101,31 +100,19 @@ def _routes() -> None:
     from bench.embedders.routes.catalog import route_cards
 
     show_table(
-        "The atlas track's routes",
+        "Routes: how a reference is integrated, and a query mapped onto it",
         ["Id", "Name", "Summary", "Needs"],
         ((c.id, c.name, c.summary, c.missing() or "") for c in route_cards().values()),
     )
 
 
 def _metrics() -> None:
-    from bench.metrics.atlas import catalog as atlas
-    from bench.metrics.crafted import catalog as crafted
-    from bench.metrics.embedding import catalog as embedding
-
-    for track, metrics, families in (
-        ("Embedding", embedding.METRICS.values(), embedding.FAMILIES),
-        ("Atlas", atlas.METRICS.values(), atlas.CATEGORIES),
-    ):
-        show_table(
-            f"{track} metrics (higher is better)",
-            ["Id", "Counts towards", "Meaning"],
-            (
-                (m.id, families[m.family].name if m.scored else "Not scored", m.description)
-                for m in metrics
-            ),
-        )
-    show_table(
-        "Crafted metrics",
-        ["Id", "Name", "Meaning"],
-        ((m.id, m.name, m.description) for m in crafted.METRICS.values()),
-    )
+    for track in tracks().values():
+        title, metrics = f"{track.name.capitalize()} metrics", track.metric_cards().values()
+        if families := track.family_cards():
+            title, heading = f"{title} (higher is better)", "Counts towards"
+            names = {m.id: families[m.family].name if m.scored else "Not scored" for m in metrics}
+        else:
+            heading, names = "Name", {m.id: m.name for m in metrics}
+        rows = ((m.id, names[m.id], m.description) for m in metrics)
+        show_table(title, ["Id", heading, "Meaning"], rows)

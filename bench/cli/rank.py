@@ -1,22 +1,21 @@
-"""`bench rank`. Each track's module prints its boards, and returns their tables for `--out`."""
+"""`bench rank`."""
 
-from __future__ import annotations
-
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from enum import StrEnum
+from typing import Annotated
 
 import typer
 
 from bench.errors import BenchError
-from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, OutTable, Results, Track
+from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, OutTable, Results
 from bench.terminal.output import warn, write_table
+from bench.track import tracks
 
-if TYPE_CHECKING:
-    from bench.contributions.rows import Combined
+TrackName = StrEnum("TrackName", list(tracks()))  # type: ignore[misc]
+DEFAULT_TRACK = next(iter(TrackName))
 
 
 def rank(
-    track: Annotated[Track, typer.Option(help="Whose boards to print.")] = Track.embedding,
+    track: Annotated[TrackName, typer.Option(help="Whose boards to print.")] = DEFAULT_TRACK,
     results: Results = RESULTS,
     contributions: Contributions = CONTRIBUTIONS,
     out: OutTable = None,
@@ -24,30 +23,20 @@ def rank(
     """Print the leaderboard of each collection in a results folder, with the community's rows."""
     import pandas as pd
 
-    from bench.tracks.atlas import terminal as atlas
-    from bench.tracks.crafted import terminal as crafted
-    from bench.tracks.embedding import terminal as embedding
+    from bench.contributions.check import check
+    from bench.contributions.rows import with_contributions
+    from bench.results.load import load_results
 
-    if track == Track.crafted:
-        tables = crafted.show_boards(results)
-    else:
-        show_boards = atlas.show_boards if track == Track.atlas else embedding.show_boards
-        tables = show_boards(_with_community(results, contributions, track.value))
-    if not tables:
+    loaded = load_results(results, track.value)
+    if tracks()[track].contribution:
+        checked = check(contributions, results)
+        # One faulty contribution must not hide the rest of the board.
+        for name in sorted(checked.problems.keys() - checked.sound.keys()):
+            warn(f"The contribution {name!r} is left out. To see why, run: bench check")
+        loaded = with_contributions(loaded, checked.sound.values())
+        for remark in loaded.remarks.values():
+            warn(remark)
+    if not (tables := tracks()[track].show_boards(loaded)):
         raise BenchError(f"{results} holds no {track} results. Make some with: bench run {track}")
     if out:
         write_table(pd.concat(tables), out)
-
-
-def _with_community(results: Path, contributions: Path, track: str) -> Combined:
-    """Says what it leaves out: one faulty contribution must not hide the rest of the board."""
-    from bench.contributions.check import check
-    from bench.contributions.rows import combine
-
-    checked = check(contributions, results)
-    for name in sorted(checked.problems.keys() - checked.sound.keys()):
-        warn(f"The contribution {name!r} is left out. To see why, run: bench check")
-    combined = combine(results, checked.sound.values(), track)
-    for remark in combined.remarks.values():
-        warn(remark)
-    return combined

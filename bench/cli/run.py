@@ -1,15 +1,14 @@
 """`bench run`: a command for each track."""
 
+from pkgutil import resolve_name
+
 import typer
 
-from bench.tracks.atlas import command as atlas
-from bench.tracks.crafted import command as crafted
-from bench.tracks.embedding import command as embedding
+from bench.track import tracks
 
 app = typer.Typer(
     help="Compute the results that a folder lacks. An interrupted run goes on where it stopped.",
     no_args_is_help=True,
 )
-app.command()(embedding.embedding)
-app.command()(atlas.atlas)
-app.command()(crafted.crafted)
+for track in tracks().values():
+    app.command(track.name)(resolve_name(track.command))

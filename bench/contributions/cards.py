@@ -9,13 +9,18 @@ from bench.cards import Record
 from bench.contributions.document import Document, read_document
 from bench.contributions.names import ID_PATTERN, LONGEST_ID, valid_id, valid_name
 from bench.contributions.problems import Problem, refuse
-from bench.contributions.tracks.rules import EMBEDDING, RULES, Rules
+from bench.contributions.rules import Rules, rules_by_track
 from bench.datasets.files.limits import MOST_BYTES
 from bench.embedders.catalog import MethodCard, MethodType, method_cards
 from bench.embedders.command import DEFAULT_TIME_LIMIT, Command
 from bench.errors import BenchError, unknown
 
 FORMAT_VERSION = 1
+# What format 1 means by a card with no `track`.
+IMPLIED_TRACK = "embedding"
+
+_RULES = rules_by_track()
+_TYPES = tuple(dict.fromkeys(kind for rules in _RULES.values() for kind in rules.types))
 
 _ID_SCHEMA: dict[str, Any] = {"pattern": ID_PATTERN, "maxLength": LONGEST_ID}
 # Only what an address may hold unescaped, so that it is safe in a page.
@@ -51,7 +56,7 @@ class SubmittedFile(Record):
     """`bench submit` writes all but the address."""
 
     fingerprint: str
-    """Of the dataset, and in the atlas track of its split too."""
+    """Of the dataset, and of its split too if the track splits it."""
     file_type: Literal["h5ad", "parquet", "csv", "txt"]
     size: int = Field(gt=0, le=MOST_BYTES)
     """In bytes."""
@@ -67,8 +72,8 @@ class ContributionCard(Record):
     """The version of this card's format, and of the `scores.csv` beside it."""
     id: Annotated[str, AfterValidator(valid_id), Field(json_schema_extra=_ID_SCHEMA)]
     name: Annotated[str, Field(max_length=60), AfterValidator(valid_name)]
-    track: Literal["embedding", "atlas"] = "embedding"
-    type: Literal["zero-shot", "integration", "unsupervised", "supervised"]
+    track: Literal[*_RULES] = IMPLIED_TRACK  # type: ignore[valid-type]
+    type: Literal[*_TYPES]  # type: ignore[valid-type]
     """Of embeddings, only `integration` is given the batches. Of selectors, only `supervised` is
     given the reference's labels."""
     summary: Prose | None = None
@@ -98,14 +103,14 @@ class ContributionCard(Record):
     @field_validator("type", mode="before")
     @classmethod
     def _of_the_track(cls, kind: object, info: ValidationInfo) -> object:
-        if (rules := RULES.get(info.data.get("track", ""))) and kind not in rules.types:
+        if (rules := _RULES.get(info.data.get("track", ""))) and kind not in rules.types:
             raise ValueError(f"in the {rules.track} track, {' or '.join(map(repr, rules.types))}")
         return kind
 
     @field_validator("saw")
     @classmethod
     def _agrees_with_type(cls, saw: Saw, info: ValidationInfo) -> Saw:
-        if not (rules := RULES.get(info.data.get("track", ""))):
+        if not (rules := _RULES.get(info.data.get("track", ""))):
             return saw
         seen = getattr(saw, rules.second_type_sees)
         implied = rules.types[bool(seen)]
@@ -117,14 +122,11 @@ class ContributionCard(Record):
 
     @property
     def rules(self) -> Rules:
-        return RULES[self.track]
+        return _RULES[self.track]
 
     @property
     def method_type(self) -> str:
-        """As the jobs table has it, where a built-in selector has its family."""
-        if self.rules is EMBEDDING:
-            return "sees-labels" if self.saw.labels else self.type
-        return "supervised" if self.type == "supervised" else "community"
+        return self.rules.method_type(self.type, self.saw.labels)
 
 
 def parse_card(document: Document) -> tuple[ContributionCard | None, list[Problem]]:
@@ -160,7 +162,7 @@ def runnable_card(path: Path) -> MethodCard:
     assert card
     if card.id in method_cards():
         raise BenchError(f"{path} has the id of the built-in method {card.id!r}. Choose another.")
-    if card.rules is not EMBEDDING:
+    if card.rules.lists_genes:
         raise BenchError(f"{path} is a selector's card, and only an embedding's can be run.")
     if not card.command:
         raise BenchError(f"{path} has no command, so there is nothing to run.")

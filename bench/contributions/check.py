@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.contributions.cards import parse_card
+from bench.contributions.cards import IMPLIED_TRACK, parse_card
 from bench.contributions.document import Document, read_document
 from bench.contributions.folder import CARD_FILE, SCORES_FILE, Contribution, unsafe_entries
 from bench.contributions.gene_lists import list_path, read_list
 from bench.contributions.names import imitated
 from bench.contributions.problems import Problem, errors_in
 from bench.contributions.records import read_verification
+from bench.contributions.rules import Rules, rules_by_track
 from bench.contributions.scores import read_scores
-from bench.contributions.tracks.rules import EMBEDDING, RULES, Rules
 from bench.datasets.catalog import dataset_cards
 from bench.errors import BenchError, unknown
 from bench.storage import sha256
@@ -76,7 +76,8 @@ def names_in(contributions: Path) -> dict[str, str]:
 
 def rules_of(document: Document) -> Rules | None:
     """None if the card can't be read, or names a track that takes no contributions."""
-    return RULES.get(str(document.get("track") or EMBEDDING.track)) if document.data else None
+    track = str(document.get("track") or IMPLIED_TRACK)
+    return rules_by_track().get(track) if document.data else None
 
 
 def card_problems(document: Document, rules: Rules, names: dict[str, str]) -> Iterator[Problem]:
@@ -149,7 +150,7 @@ def _check_one(
     genes = {}
     if card and rules.lists_genes:
         for dataset in (each for each in listed if list_path(folder, each) not in unsafe):
-            genes[dataset], faults = read_list(folder, dataset, card.datasets[dataset], results)
+            genes[dataset], faults = read_list(folder, dataset, card, results)
             problems += faults
 
     if scores_path in unsafe:

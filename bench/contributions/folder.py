@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench.contributions.cards import ContributionCard
 from bench.contributions.problems import Problem
-from bench.contributions.scores import Score
+from bench.contributions.scores import ScoreRow
 
 CARD_FILE = "method.yaml"
 SCORES_FILE = "scores.csv"
@@ -20,7 +20,7 @@ class Contribution:
     """One that passed the check."""
 
     card: ContributionCard
-    scores: list[Score]
+    scores: list[ScoreRow]
     hashes: dict[str, str]
     """The SHA-256 of the card and of the scores, by file name."""
     genes: dict[str, list[str]] = field(default_factory=dict)

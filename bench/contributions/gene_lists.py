@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from bench.contributions.cards import SubmittedFile
+from bench.contributions.cards import ContributionCard
 from bench.contributions.problems import Problem
 from bench.storage import sha256
-from bench.tracks.atlas.protocol import TRACK
 
 FILE_TYPE = "txt"
 
@@ -23,13 +22,14 @@ def list_bytes(genes: Iterable[str]) -> bytes:
 
 
 def read_list(
-    folder: Path, dataset: str, submitted: SubmittedFile, results: Path | None
+    folder: Path, dataset: str, card: ContributionCard, results: Path | None
 ) -> tuple[list[str], list[Problem]]:
     """The genes, and their faults. An unknown gene is found if `results` has the dataset."""
     if not (path := list_path(folder, dataset)).exists():
         return [], [Problem(path, 0, "There is no such file. bench submit writes it.")]
     genes = path.read_text(encoding="utf-8", errors="replace").splitlines()
-    known = _reference_genes(results, dataset, submitted.fingerprint) if results else set()
+    submitted, stored = card.datasets[dataset], results and results / card.track / dataset
+    known = _reference_genes(stored, submitted.fingerprint) if stored else set()
     faults = list(_faults(genes, known))[:_MOST_TOLD]
     as_submitted = submitted.file_type, submitted.size, submitted.sha256
     if as_submitted != (FILE_TYPE, path.stat().st_size, sha256(path)):
@@ -46,13 +46,13 @@ def _faults(genes: list[str], known: set[str]) -> Iterator[tuple[int, str]]:
             yield line, f"{gene[:60]!r} is not a gene of the reference."
 
 
-def _reference_genes(results: Path, dataset: str, fingerprint: str) -> set[str]:
+def _reference_genes(stored: Path, fingerprint: str) -> set[str]:
     """Those of the baseline `all`, if it is published. A `Store` would be too slow for a check."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     def of_all(table: str, column: str) -> Any:
-        with pq.ParquetFile(results / TRACK / dataset / f"{table}.parquet") as file:
+        with pq.ParquetFile(stored / f"{table}.parquet") as file:
             rows = file.read(["method", column])
         return rows[column][rows["method"].to_pylist().index("all")].as_py()
 

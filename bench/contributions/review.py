@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from bench.contributions.check import Checked
-from bench.contributions.rows import Combined, combine
-from bench.contributions.tracks.fields import RANKINGS
+from bench.contributions.placing import placing_of
+from bench.contributions.rows import with_contributions
 from bench.errors import BenchError
+from bench.results.load import TrackResults, load_results
 
 
 def touched_contribution(changed: list[str]) -> str | None:
@@ -33,14 +34,16 @@ def rank_changes(results: Path, before: Checked, after: Checked, method: str | N
     remark = ""
     cards = [each.sound[method].card for each in (before, after) if method in each.sound]
     for track in dict.fromkeys(card.track for card in cards):
-        old, new = (combine(results, each.sound.values(), track) for each in (before, after))
+        published = load_results(results, track)
+        old, new = (with_contributions(published, each.sound.values()) for each in (before, after))
         lines += _sections(old, new)
         remark = new.remarks.get(method or "", "")
     return "\n".join([*(lines or ["No rank changes.\n"]), _literal(remark)])
 
 
-def _sections(before: Combined, after: Combined) -> Iterator[str]:
-    old_places, new_places = before.places, after.places
+def _sections(before: TrackResults, after: TrackResults) -> Iterator[str]:
+    placing = placing_of(after.track)
+    old_places, new_places = placing.places(before), placing.places(after)
     for heading in new_places | old_places:
         old, new = old_places.get(heading, {}), new_places.get(heading, {})
         if changed := [method for method in new | old if old.get(method) != new.get(method)]:
@@ -50,7 +53,7 @@ def _sections(before: Combined, after: Combined) -> Iterator[str]:
                 badges = ", ".join(after.badges.get(method, ()))
                 cells = (_literal(method), badges, old.get(method, "–"), new.get(method, "–"))
                 yield f"| {' | '.join(cells)} |"
-            yield f"\n{RANKINGS[after.track].legend}\n"
+            yield f"\n{placing.legend}\n"
 
 
 def _literal(text: str) -> str:

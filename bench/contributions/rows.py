@@ -1,8 +1,7 @@
 """Community rows, added to a track's published tables."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
@@ -11,50 +10,23 @@ import pyarrow as pa
 from bench.contributions.cards import ContributionCard
 from bench.contributions.folder import Contribution
 from bench.contributions.names import imitated
+from bench.contributions.placing import placing_of
 from bench.contributions.records import is_rescored, verified_folder
 from bench.contributions.scores import Field
-from bench.contributions.tracks.fields import RANKINGS, Places, Tables
-from bench.contributions.tracks.rules import EMBEDDING
+from bench.results.load import Tables, TrackResults, load_results, stacked
 from bench.results.schema import TABLES, Job, Outcome
-from bench.results.store import Store
 from bench.runner.identity import identity
-from bench.tracks.embedding.board import Board, boards
 
 
-@dataclass(frozen=True)
-class Combined:
-    """One track of a results folder, with the community's rows in it."""
-
-    track: str
-    tables: Tables
-    """By name, as a `Store` reads them."""
-    badges: dict[str, tuple[str, ...]]
-    """For each method whose rows are a contribution's: `community`, and perhaps `rescored`."""
-    cards: dict[str, ContributionCard]
-    """Of those methods, and of the contributions that maintainers have since run themselves."""
-    remarks: dict[str, str]
-    """By method: why some or all of its contributed scores are not on a board."""
-
-    @cached_property
-    def boards(self) -> list[Board]:
-        """Of the embedding track."""
-        return boards(self.tables)
-
-    @property
-    def places(self) -> Places:
-        return RANKINGS[self.track].places(self.tables, list(self.badges))
-
-
-def combine(
-    results: Path, contributions: Iterable[Contribution], track: str = EMBEDDING.track
-) -> Combined:
+def with_contributions(
+    published: TrackResults, contributions: Iterable[Contribution]
+) -> TrackResults:
     """A contribution adds rows of its own, and never a field, nor rows to a published method."""
-    published = Store(results, track).read_all()
-    jobs = published["jobs"]
+    results, track, jobs = published.folder, published.track, published.tables["jobs"]
     names = dict(zip(jobs["method"], jobs["method_name"], strict=True))
     versions = {job.dataset: (job.fingerprint, job.protocol) for job in jobs.itertuples()}
     contributions = [each for each in contributions if each.card.track == track]
-    open_fields = RANKINGS[track].open_fields(published) if contributions else set()
+    open_fields = placing_of(track).open_fields(published) if contributions else set()
 
     badges: dict[str, tuple[str, ...]] = {}
     added, cards, remarks = [], {}, {}
@@ -89,7 +61,7 @@ def combine(
                 if rescored
                 else _claimed_tables(contribution, shown)
             )
-    return Combined(track, _stacked(published, added), badges, cards, remarks)
+    return TrackResults(results, track, stacked(published.tables, added), badges, cards, remarks)
 
 
 def job_of(card: ContributionCard, field: Field) -> Job:
@@ -111,7 +83,7 @@ def job_of(card: ContributionCard, field: Field) -> Job:
 
 
 def _rescored_tables(card: ContributionCard, fields: Collection[Field], results: Path) -> Tables:
-    tables = Store(verified_folder(results, card.id), card.track).read_all()
+    tables = load_results(verified_folder(results, card.id), card.track).tables
     jobs = tables["jobs"].fillna({"route": ""}).itertuples()
     shown = [job.job for job in jobs if Field(job.dataset, job.route or None) in fields]
     return {name: rows[rows["job"].isin(shown)] for name, rows in tables.items() if "job" in rows}
@@ -128,15 +100,3 @@ def _claimed_tables(contribution: Contribution, fields: Collection[Field]) -> Ta
         if genes := contribution.genes.get(field.dataset):
             rows["genes"].append(job | {"genes": genes})
     return {name: pa.Table.from_pylist(rows[name], TABLES[name]).to_pandas() for name in rows}
-
-
-def _stacked(published: Tables, added: list[Tables]) -> Tables:
-    """Through Arrow, so that a column's type doesn't depend on which rows fill it."""
-    return published | {
-        name: pa.concat_tables(
-            pa.Table.from_pandas(part[name], TABLES[name], preserve_index=False)
-            for part in (published, *added)
-            if name in part
-        ).to_pandas()
-        for name in {name for part in added for name in part}
-    }

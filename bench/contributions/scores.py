@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.contributions.problems import Problem
-from bench.contributions.tracks.rules import EMBEDDING, Rules
+from bench.contributions.rules import Rules
 from bench.datasets.catalog import dataset_cards
 from bench.datasets.files.text import Row, Table, open_table
 from bench.errors import BenchError, unknown
@@ -33,7 +33,7 @@ class Field(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreRow:
     field: Field
     seed: int
     metric: str
@@ -42,7 +42,7 @@ class Score:
     note: str
 
 
-def write_scores(path: Path, method: str, scores: Iterable[Score], rules: Rules) -> None:
+def write_scores(path: Path, method: str, scores: Iterable[ScoreRow], rules: Rules) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, _columns(rules), extrasaction="ignore", lineterminator="\n")
         writer.writeheader()
@@ -55,10 +55,10 @@ def read_scores(
     path: Path,
     method: str,
     datasets: Collection[str],
-    rules: Rules = EMBEDDING,
+    rules: Rules,
     *,
     skipping: Collection[str] = (),
-) -> tuple[list[Score], list[Problem]]:
+) -> tuple[list[ScoreRow], list[Problem]]:
     """The sound rows, and every fault. `datasets` are those that the card lists.
 
     Rows of the datasets in `skipping` are neither checked nor returned.
@@ -92,7 +92,7 @@ class _Sheet:
 
     def __init__(self, table: Table, header: list[str], method: str, rules: Rules) -> None:
         self.table, self.header, self.method, self.rules = table, header, method, rules
-        self.scores: list[Score] = []
+        self.scores: list[ScoreRow] = []
         self.faults: list[tuple[int, str]] = []
         self.lines: dict[Field, dict[tuple[str, int], int]] = defaultdict(dict)
 
@@ -124,7 +124,9 @@ class _Sheet:
                 faults.append(f"{metric} of {field}, seed {seed}, repeats line {first}.")
             if status:
                 note = "" if given["note"].casefold() in _BLANKS else given["note"]
-                score = Score(field, int(seed), metric, self._value(given["value"]), status, note)
+                score = ScoreRow(
+                    field, int(seed), metric, self._value(given["value"]), status, note
+                )
                 faults += _faults_of(score, given["value"][:40], rules)
                 if not faults:
                     self.scores.append(score)
@@ -148,7 +150,7 @@ class _Sheet:
                     yield first, f"{metric} of {field} is left out for seed {', '.join(seeds)}."
 
     def disagreeing_seeds(self) -> Iterator[tuple[int, str]]:
-        firsts: dict[tuple[Field, str], Score] = {}
+        firsts: dict[tuple[Field, str], ScoreRow] = {}
         for score in (each for each in self.scores if not self.rules.metrics[each.metric].seeded):
             first = firsts.setdefault((score.field, score.metric), score)
             if first.value != score.value:
@@ -159,7 +161,7 @@ class _Sheet:
                 )
 
 
-def _faults_of(score: Score, typed_value: str, rules: Rules) -> Iterator[str]:
+def _faults_of(score: ScoreRow, typed_value: str, rules: Rules) -> Iterator[str]:
     metric, subject = rules.metrics[score.metric], f"{score.metric} of {score.field}"
     undefined = rules.is_undefined(metric, dataset_cards()[score.field.dataset])
     if undefined and score.status != "undefined":

@@ -12,18 +12,18 @@ from ruamel.yaml import YAML, YAMLError
 from bench.contributions.cards import FORMAT_VERSION, parse_card
 from bench.contributions.check import card_problems, names_in, rules_of
 from bench.contributions.document import Document, parse_document, read_document
-from bench.contributions.folder import CARD_FILE, SCORES_FILE, unsafe_entries
-from bench.contributions.gene_lists import FILE_TYPE, list_bytes, list_path
-from bench.contributions.problems import refuse
-from bench.contributions.scores import Field, Score, read_scores, write_scores
-from bench.contributions.tracks.entry import (
+from bench.contributions.entry import (
     Entry,
     as_scores,
     files_in,
     kind_of_entry,
     read_entries,
 )
-from bench.contributions.tracks.rules import Rules
+from bench.contributions.folder import CARD_FILE, SCORES_FILE, unsafe_entries
+from bench.contributions.gene_lists import FILE_TYPE, list_bytes, list_path
+from bench.contributions.problems import refuse
+from bench.contributions.rules import Rules
+from bench.contributions.scores import Field, ScoreRow, read_scores, write_scores
 from bench.datasets.catalog import dataset_cards
 from bench.embedders.routes.catalog import route_card
 from bench.errors import BenchError, NotApplicable, Unavailable, unknown
@@ -104,7 +104,7 @@ def submit(
         write_scores(folder / SCORES_FILE, card.id, scores, rules)
 
 
-def _score(entry: Entry, field: Field, say: Callable[[str], None]) -> list[Score]:
+def _score(entry: Entry, field: Field, say: Callable[[str], None]) -> list[ScoreRow]:
     scores = as_scores(field, entry.score(field.route, cpu_count()))
     failed = {score.metric: score.note for score in scores if score.status == "failed"}
     if not any(score.status == "ok" for score in scores):
@@ -212,7 +212,7 @@ def _mapping_at(parent: dict, key: str) -> dict:
     return parent[key]
 
 
-def _kept_scores(folder: Path, kept: set[str], rules: Rules) -> list[Score]:
+def _kept_scores(folder: Path, kept: set[str], rules: Rules) -> list[ScoreRow]:
     """The earlier scores of the datasets that are on the card, and aren't scored again now."""
     if not kept:
         return []

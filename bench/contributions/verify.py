@@ -10,13 +10,13 @@ from joblib import cpu_count
 
 from bench.contributions.cards import ContributionCard
 from bench.contributions.downloads import download, refuse_swapped
+from bench.contributions.entry import as_scores, files_in, read_entries
 from bench.contributions.folder import Contribution
 from bench.contributions.records import RECORD_FILE, Verification, verified_folder
 from bench.contributions.rows import job_of
-from bench.contributions.scores import Field, Score
-from bench.contributions.tracks.entry import as_scores, files_in, read_entries
-from bench.contributions.tracks.fields import Tables
+from bench.contributions.scores import Field, ScoreRow
 from bench.errors import BenchError
+from bench.results.load import Tables
 from bench.results.schema import Outcome
 from bench.results.store import Store
 from bench.storage import replacing
@@ -97,11 +97,13 @@ def _gather(
     return files
 
 
-def _difference(claimed: Score, rescored: Score) -> float:
+def _difference(claimed: ScoreRow, rescored: ScoreRow) -> float:
     return abs((claimed.value or 0) - (rescored.value or 0))
 
 
-def _disagreements(pairs: list[tuple[Score, Score]], wider: Mapping[str, float]) -> Iterator[str]:
+def _disagreements(
+    pairs: list[tuple[ScoreRow, ScoreRow]], wider: Mapping[str, float]
+) -> Iterator[str]:
     for claimed, rescored in pairs:
         tolerance = wider.get(claimed.metric, TOLERANCE)
         if claimed.status != rescored.status or _difference(claimed, rescored) > tolerance:
@@ -111,5 +113,5 @@ def _disagreements(pairs: list[tuple[Score, Score]], wider: Mapping[str, float])
             )
 
 
-def _shown(score: Score) -> str:
+def _shown(score: ScoreRow) -> str:
     return score.status if score.value is None else f"{score.value:.4f}"

@@ -1,4 +1,4 @@
-"""Everything generated for the site. A track adds its pages here."""
+"""Everything generated for the site."""
 
 from dataclasses import replace
 from importlib.resources import files
@@ -6,34 +6,29 @@ from pathlib import Path
 
 from bench.contributions.check import Checked, check
 from bench.contributions.problems import refuse
-from bench.contributions.rows import combine
-from bench.report.home import home_page
+from bench.contributions.rows import with_contributions
 from bench.report.page import Page
 from bench.report.selectors import selector_pages
-from bench.tracks.atlas.pages.pages import atlas_pages
-from bench.tracks.atlas.pages.section import atlas_sections
-from bench.tracks.crafted.pages.pages import crafted_datasets, crafted_pages
-from bench.tracks.embedding.pages.pages import embedding_collections, embedding_pages
+from bench.results.load import load_results
+from bench.track import tracks
+
+_SUMMARY = "A benchmark and leaderboard for single-cell RNA-seq methods."
 
 
 def site_pages(results: Path, contributions: Path | None = None) -> list[Page]:
     """In the order of the site's header. A faulty or stale contribution stops the build."""
     checked = check(contributions, results) if contributions else Checked({}, {})
     refuse("The site is not built, because a contribution fails the check.", checked.all_problems)
-    collections = embedding_collections(combine(results, checked.sound.values()))
-    of_atlas = combine(results, checked.sound.values(), "atlas")
-    sections, crafted = atlas_sections(of_atlas), crafted_datasets(results)
-    embedding = embedding_pages(collections)
-    if not collections and (sections or crafted):
-        # The manual links to these, so they stay. But the header should lead to results.
-        embedding = [replace(page, tab="") for page in embedding]
-    return [
-        home_page(collections, sections, crafted),
-        *embedding,
-        *atlas_pages(sections),
-        *crafted_pages(crafted),
-        *selector_pages(of_atlas, sections, crafted),
+    sites = [
+        track.site(with_contributions(load_results(results, name), checked.sound.values()))
+        for name, track in tracks().items()
     ]
+    pages = [Page("", "Cellboard", _SUMMARY, "home.html", {"sites": sites}, tab="Home")]
+    for site in sites:
+        # The manual may link to the pages of a track with no results. The header should not.
+        listed = site.url or not any(other.url for other in sites)
+        pages += site.pages if listed else [replace(page, tab="") for page in site.pages]
+    return pages + selector_pages(sites)
 
 
 def site_files(pages: list[Page]) -> dict[str, str | bytes]:

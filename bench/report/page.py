@@ -15,6 +15,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import escape
 
 from bench.report import wording
+from bench.results.load import TrackResults
+from bench.track import Track, tracks
 
 _PACKAGED = Path(__file__).with_name("source")
 # Holds mkdocs.yml, site/ and docs/: a folder of the wheel, or else the checkout.
@@ -53,6 +55,27 @@ class Page:
     def html(self) -> str:
         template = _templates().get_template(self.template)
         return template.render(self.context, page=self, root="../" * self.url.count("/"))
+
+
+@dataclass(frozen=True)
+class TrackSite:
+    """All that one track puts on the site."""
+
+    results: TrackResults
+    pages: list[Page]
+    url: str
+    """Of its first page. Empty if it has no results."""
+    macros: Any = None
+    """From `macros_of`: what it adds to the home page, and to the gene selectors' pages."""
+
+    @property
+    def track(self) -> Track:
+        return tracks()[self.results.track]
+
+
+def macros_of(template: str, **context: Any) -> Any:
+    """A template's macros, as attributes. They can use the names in `context`."""
+    return _templates().get_template(template).make_module(context)
 
 
 def slug(name: str) -> str:

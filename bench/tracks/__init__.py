@@ -1,1 +1,8 @@
-"""A track says which jobs exist, what one job computes and how its scores aggregate."""
+"""The tracks: a folder and a line each. See docs/architecture.md for how to add one."""
+
+# In the order of the site. The first is the default of `--track`.
+NAMES = (
+    "embedding",
+    "atlas",
+    "crafted",
+)

@@ -2,7 +2,9 @@ import pandas as pd
 import pytest
 
 from bench.contributions.check import check
-from bench.contributions.rows import combine
+from bench.contributions.rows import with_contributions
+from bench.results.load import load_results
+from bench.tracks.embedding.board import boards
 
 MOUSE = ["pancreas-mouse"]
 
@@ -17,11 +19,13 @@ def field(here):
 def combined(here):
     checked = check(here.path / "contributions")
     assert checked.sound.keys() == checked.problems.keys()
-    return combine(here.path / "results", checked.sound.values())
+    return with_contributions(
+        load_results(here.path / "results", "embedding"), checked.sound.values()
+    )
 
 
 def standings(here):
-    table = combined(here).boards[0].standings.fillna({"position": 0})
+    table = boards(combined(here).tables)[0].standings.fillna({"position": 0})
     return {row.method: (row.position, row.mean_aggregate_rank) for row in table.itertuples()}
 
 
@@ -67,7 +71,7 @@ def test_scores_of_other_data_are_not_ranked_together(here):
 def test_one_that_saw_labels_is_shown_unranked(field):
     field.contribute(value=1.0, saw={"labels": True})
     assert standings(field) == UNTOUCHED
-    assert "mine" in set(combined(field).boards[0].values["method"])
+    assert "mine" in set(boards(combined(field).tables)[0].values["method"])
 
 
 def test_the_maintainers_own_run_replaces_the_claim(field):

@@ -13,17 +13,18 @@ import pytest
 import yaml
 
 from bench.contributions.check import check
-from bench.contributions.rows import combine
-from bench.contributions.tracks.rules import ATLAS
+from bench.contributions.rows import with_contributions
 from bench.datasets.catalog import Split, dataset_card, dataset_cards
 from bench.embedders.routes.catalog import route_card
 from bench.errors import BenchError
 from bench.metrics.atlas.catalog import SCORED
 from bench.report.contents import site_pages
+from bench.results.load import load_results
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
 from bench.runner.inputs import resolve
 from bench.selectors.catalog import selector_card
+from bench.tracks.atlas.contribution import RULES
 from bench.tracks.atlas.jobs import compute
 from bench.tracks.atlas.plan import Trial
 from bench.tracks.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION
@@ -32,7 +33,7 @@ from bench.tracks.atlas.scaling import BASELINES, baseline_ranges
 
 HUMAN, MOUSE = "pancreas-human", "pancreas-mouse"
 SPLIT = Split(query_batches=("mouse2",), unseen_labels=("alpha", "gamma"))
-FINGERPRINT = ATLAS.fingerprint(dataset_card(HUMAN))
+FINGERPRINT = RULES.fingerprint(dataset_card(HUMAN))
 FOLDER = Path("contributions/mine")
 CMS = f"atlas,{HUMAN},mine,symphony,1,CMS,0.5,ok,\n"
 GUIDE = Path(__file__).parents[2] / "docs/contributing.md"
@@ -48,7 +49,7 @@ def publish(dataset=HUMAN, genes=("GCG", "INS", "SST"), baselines=BASELINES, **c
     for (method, size), value in zip(baselines.items(), (0.6, 0.4, 0.3, 0.2), strict=False):
         job = {"job": method, "track": "atlas", "dataset": dataset, "route": "symphony"}
         job |= {"method": method, "method_name": method, "method_type": "control", "n_genes": size}
-        job |= {"fingerprint": ATLAS.fingerprint(dataset_card(dataset)), "parameters": "{}"}
+        job |= {"fingerprint": RULES.fingerprint(dataset_card(dataset)), "parameters": "{}"}
         job |= {"protocol": PROTOCOL_VERSION}
         tables = {"scores": level(value), "genes": pd.DataFrame({"genes": [list(genes)]})}
         Store(Path("results"), "atlas").write(Job(**job | changes), Outcome(tables))
@@ -70,7 +71,9 @@ def contribute(genes="GCG\nINS\n", value=0.5, routes=("symphony",), **fields):
 
 
 def combined(track="atlas"):
-    return combine(Path("results"), check(FOLDER.parent).sound.values(), track)
+    return with_contributions(
+        load_results(Path("results"), track), check(FOLDER.parent).sound.values()
+    )
 
 
 FAULTS = {

@@ -9,14 +9,18 @@ import pandas as pd
 import pytest
 
 from bench.contributions.check import check
-from bench.contributions.rows import combine
+from bench.contributions.rows import with_contributions
+from bench.results.load import load_results
+from bench.tracks.embedding.board import boards
 
 VERIFY = "verify mine --embeddings embeddings"
 RECORD = Path("results/verified/mine/record.json")
 
 
 def combined():
-    return combine(Path("results"), check(Path("contributions")).sound.values())
+    return with_contributions(
+        load_results(Path("results"), "embedding"), check(Path("contributions")).sound.values()
+    )
 
 
 def raise_score(submitted, metric, by):
@@ -32,7 +36,7 @@ def test_the_board_shows_rescored_values_until_a_file_is_edited(submitted, cli):
     assert combined().badges == {"mine": ("community",)}
     assert "largest difference is 0.004" in cli(VERIFY)
     assert combined().badges == {"mine": ("community", "rescored")}
-    shown = combined().boards[0].values.set_index(["method", "metric"])["value"]
+    shown = boards(combined().tables)[0].values.set_index(["method", "metric"])["value"]
     assert shown["mine", "ASW"] == pytest.approx(true, abs=1e-12)
     record = json.loads(RECORD.read_text())
     assert record["format"] == 1

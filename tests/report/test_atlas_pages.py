@@ -2,7 +2,7 @@
 
 import re
 from html import unescape
-from types import SimpleNamespace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -15,9 +15,9 @@ from bench.contributions.cards import ContributionCard
 from bench.report.build import build_site
 from bench.report.contents import site_pages
 from bench.report.selectors import selector_pages
+from bench.results.load import TrackResults
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.pages.pages import atlas_pages
-from bench.tracks.atlas.pages.section import atlas_sections
+from bench.tracks.atlas.pages.pages import site
 from tests.report.atlas_results import UNSEEN, Runs
 
 
@@ -127,11 +127,9 @@ def test_a_contributed_list_is_badged_and_has_a_page_of_its_claims():
         id="theirs", name="theirs", summary=UNSEEN, paper="javascript:alert(1)"
     )
     tables = Runs().on("skin").add("theirs", None, 0.9).tables()
-    combined = SimpleNamespace(
-        tables=tables, badges={"theirs": ("community",)}, cards={card.id: card}
-    )
-    sections = atlas_sections(combined)
-    pages = [*atlas_pages(sections), *selector_pages(combined, sections, [])]
+    badges, cards = {"theirs": ("community",)}, {card.id: card}
+    atlas = site(TrackResults(Path("results"), "atlas", tables, badges, cards))
+    pages = [*atlas.pages, *selector_pages([atlas])]
     html = {
         page.url: page.html()
         for page in pages

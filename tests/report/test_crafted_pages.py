@@ -10,12 +10,13 @@ from axe_playwright_python.sync_playwright import Axe
 from bench.report.build import build_site
 from bench.report.plot import Plot, Scale, Series, round_ticks
 from bench.report.wording import number
+from bench.results.load import load_results
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
 from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.pages.dataset import Dataset
 from bench.tracks.crafted.pages.findings import compare
-from bench.tracks.crafted.pages.pages import crafted_datasets, crafted_pages
+from bench.tracks.crafted.pages.pages import site
 
 HOST = '<b id="live">{x}</b>'
 SPARSE = ["sparse-poisson-50", "sparse-poisson-600"]
@@ -98,10 +99,10 @@ def test_a_reversed_order_differs(tmp_path):
     ],
 )
 def test_sparse_results_render(tmp_path, jobs):
-    assert crafted_pages(crafted_datasets(tmp_path)) == []
+    assert site(load_results(tmp_path, "crafted")).pages == []
     for job in jobs:
         write(tmp_path, *job)
-    pages = [page.html() for page in crafted_pages(crafted_datasets(tmp_path))]
+    pages = [page.html() for page in site(load_results(tmp_path, "crafted")).pages]
     assert len(pages) == 2
     assert not re.search(r"\bnan\b|<NA>|None", unescape("".join(pages)))
 

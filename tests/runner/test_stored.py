@@ -14,13 +14,15 @@ from bench.contributions.cards import parse_card
 from bench.contributions.check import check
 from bench.contributions.document import read_document
 from bench.contributions.folder import Contribution
-from bench.contributions.rows import combine
+from bench.contributions.rows import with_contributions
 from bench.contributions.scores import read_scores
 from bench.embedders.catalog import method_card
+from bench.results.load import load_results
 from bench.results.schema import TABLES
 from bench.results.store import Store
 from bench.runner.inputs import resolve
 from bench.terminal.run import _name
+from bench.tracks.embedding.board import boards
 from bench.tracks.embedding.embed import embed
 from tests.runner.fakes import task
 
@@ -53,12 +55,13 @@ def test_a_dataset_with_no_pinned_fingerprint_takes_that_of_its_results(store, s
 def test_format_1_results_and_contribution_still_open_and_rank():
     folder = FORMAT_1 / "contributions/middle"
     card, card_faults = parse_card(read_document(folder / "method.yaml"))
-    scores, score_faults = read_scores(folder / "scores.csv", "middle", card.datasets)
+    scores, score_faults = read_scores(folder / "scores.csv", "middle", card.datasets, card.rules)
     assert card_faults == score_faults == []
     # Its made-up data and its protocol are not today's, and that is all that is wrong with it.
     assert all(each.message.startswith("Stale") for each in check(folder.parent).all_problems)
 
-    [board] = combine(FORMAT_1 / "results", [Contribution(card, scores, {})]).boards
+    published = load_results(FORMAT_1 / "results", "embedding")
+    [board] = boards(with_contributions(published, [Contribution(card, scores, {})]).tables)
     assert board.standings["method"].tolist() == ["high", "middle", "low", "broken"]
     assert board.composition["cells"].tolist() == [10, 20]
     assert board.labels["value"].tolist() == board.maps["y"].tolist() == [0.75, 0.75, 0.25, 0.25]

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from anndata import AnnData
 
-from bench.contributions.tracks.entry import Entry
-from bench.contributions.tracks.fields import Tables
+from bench.contributions.entry import Entry
 from bench.datasets.catalog import DatasetCard, Split
 from bench.datasets.load import load_card
 from bench.datasets.split import split_dataset
 from bench.embedders.routes.catalog import route_card
 from bench.errors import BenchError
 from bench.exchange.gene_lists import ENDINGS, read_gene_list
+from bench.results.load import Tables
 from bench.tracks.atlas.protocol import BENCHMARK_SEED
 
 

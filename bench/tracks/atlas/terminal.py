@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from bench.contributions.rows import Combined
 from bench.errors import BenchError
 from bench.metrics.atlas.catalog import CATEGORIES
 from bench.report.wording import route_name
+from bench.results.load import TrackResults
 from bench.terminal.output import number, say, show_table, warn
 from bench.tracks.atlas.board import AtlasBoard
 from bench.tracks.atlas.pages.advice import answer, cautions, select_command, unscaled
@@ -17,8 +17,8 @@ _SHOWN_BY_CATEGORY = 10
 _HEADINGS = {"classification": "Class."}
 
 
-def show_boards(combined: Combined) -> list[pd.DataFrame]:
-    sections = atlas_sections(combined)
+def show_boards(results: TrackResults) -> list[pd.DataFrame]:
+    sections = atlas_sections(results)
     waiting = [sentence for section in sections for sentence in unscaled(section)]
     boards = [(section, board) for section in sections for board in section.boards]
     if waiting and not boards:

@@ -1,18 +1,18 @@
 """The crafted track's boards, in the terminal."""
 
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from bench.datasets.designs import DESIGNS, REGIONS
+from bench.results.load import TrackResults
 from bench.terminal.output import NO_VALUE, interval, number, say, show_table
 from bench.tracks.crafted.board import CraftedBoard, crafted_boards
 
 
-def show_boards(results: Path) -> list[pd.DataFrame]:
+def show_boards(results: TrackResults) -> list[pd.DataFrame]:
     tables = []
-    for board in crafted_boards(results):
+    for board in crafted_boards(results.folder):
         if len(board.standings):
             _show_standings(board)
         show_skipped(board)

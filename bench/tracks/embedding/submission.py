@@ -4,18 +4,18 @@ from pathlib import Path
 
 from anndata import AnnData
 
-from bench.contributions.tracks.entry import Entry
-from bench.contributions.tracks.fields import Tables
+from bench.contributions.entry import Entry
 from bench.datasets.catalog import DatasetCard
 from bench.datasets.load import load_card
 from bench.exchange.embeddings import ENDINGS, read_embedding
+from bench.results.load import Tables
 from bench.tracks.embedding.cells import arrange
 from bench.tracks.embedding.protocol import SEEDS
 from bench.tracks.embedding.scoring import score_cells
 from bench.tracks.maps import sample_map
 
 
-class Embedding(Entry):
+class SubmittedEmbedding(Entry):
     endings = ENDINGS
 
     def __init__(self, dataset: DatasetCard, path: Path) -> None:

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from bench.contributions.rows import Combined
+from bench.results.load import TrackResults
 from bench.terminal.output import NO_VALUE, interval, number, show_table
-from bench.tracks.embedding.board import Board
+from bench.tracks.embedding.board import Board, boards
 
 _VERDICTS = {
     "better": "better than",
@@ -16,11 +16,11 @@ _VERDICTS = {
 }
 
 
-def show_boards(combined: Combined) -> list[pd.DataFrame]:
+def show_boards(results: TrackResults) -> list[pd.DataFrame]:
     tables = []
-    for board in combined.boards:
-        show_board(board, combined.badges)
-        badges = [" ".join(combined.badges.get(each, ())) for each in board.standings["method"]]
+    for board in boards(results.tables):
+        show_board(board, results.badges)
+        badges = results.badges_of(board.standings["method"])
         tables.append(board.standings.assign(collection=board.collection, badges=badges))
     return tables
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from bench.ranking.standings import FEWEST_UNITS_FOR_VERDICT
+from bench.report.selectors import CONTROL, SUPERVISED
 from bench.report.wording import counted, dataset_name, number, route_name
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import STANDARD, AtlasBoard
-from bench.tracks.atlas.pages.section import CONTROL, SUPERVISED, Section
+from bench.tracks.atlas.pages.section import Section
 from bench.tracks.atlas.ranking import OVERALL
 from bench.tracks.atlas.scaling import NARROW_RANGE
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from bench.embedders.routes.catalog import route_cards
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS
 from bench.report.explorer.payload import payload
 from bench.report.explorer.table import published_table
-from bench.report.page import Page, parquet_files
+from bench.report.page import Page, TrackSite, macros_of, parquet_files, records
 from bench.report.wording import route_name
+from bench.results.load import TrackResults
 from bench.tracks.atlas.board import AtlasBoard
 from bench.tracks.atlas.pages import advice
 from bench.tracks.atlas.pages.analyses.analysis import Analysis
@@ -21,9 +23,10 @@ from bench.tracks.atlas.pages.analyses.routes import ROUTES
 from bench.tracks.atlas.pages.analyses.sizes import NUMBER_OF_GENES
 from bench.tracks.atlas.pages.dataset_pages import dataset_pages
 from bench.tracks.atlas.pages.explorer import HUES, explorer_of
+from bench.tracks.atlas.pages.figure import SHOWN_SCORES, up_to
 from bench.tracks.atlas.pages.findings import FEWEST_OF_THE_PAPERS, compare
 from bench.tracks.atlas.pages.ranking import over_datasets, size_figures
-from bench.tracks.atlas.pages.section import URL, Section, dataset_url
+from bench.tracks.atlas.pages.section import URL, Section, atlas_sections, dataset_url
 
 ANALYSES = (
     NUMBER_OF_GENES,
@@ -38,8 +41,33 @@ _TITLE = "Gene selection for an atlas"
 _SUMMARY = "Gene selectors, ranked by how well a reference integrates and a query maps onto it."
 
 
-def atlas_pages(sections: list[Section]) -> list[Page]:
-    """None, if the folder has no results of this track."""
+def site(results: TrackResults) -> TrackSite:
+    sections = atlas_sections(results)
+    macros = macros_of(
+        "atlas/shared.html", sections=sections, answer=advice.answer, standings=_standings(sections)
+    )
+    return TrackSite(results, _all_pages(sections), URL if sections else "", macros)
+
+
+def _standings(sections: list[Section]) -> list[dict[str, Any]]:
+    """Each entry's standing on each board, for its selector's page."""
+    standings = []
+    for section in sections:
+        for board in section.boards:
+            by_dataset = {
+                entry: section.heatmap(scores.reindex(columns=SHOWN_SCORES), up_to(1))
+                for entry, scores in board.table.set_index("dataset").groupby("entry")
+            }
+            for row in records(board.standings.reset_index()):
+                gaps = records(board.gaps[board.gaps["entry"] == row["entry"]])
+                where = {"section": section, "board": board}
+                standings.append(
+                    row | where | {"gaps": gaps, "by_dataset": by_dataset.get(row["entry"])}
+                )
+    return standings
+
+
+def _all_pages(sections: list[Section]) -> list[Page]:
     if not sections:
         return []
     pages = [page for section in sections for page in _pages(section)] + [

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.contributions.rows import Combined
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS
-from bench.report.community import COMMUNITY_BADGES
 from bench.report.explorer.model import Badge, Row
 from bench.report.heatmap import Heading, Heatmap, squares
 from bench.report.page import selector_url, slug
+from bench.report.selectors import badges_of
 from bench.report.wording import dataset_name, number, route_name
+from bench.results.load import TrackResults
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import STANDARD, AtlasBoard, atlas_boards
 from bench.tracks.atlas.collection import AtlasCollection, atlas_collections
@@ -30,13 +30,6 @@ BASELINE = Badge(
     "baseline",
     "One of the four gene sets whose range puts each metric on a scale. Its own scaled values "
     "therefore stay near 0 to 1, where the others' can be extreme.",
-)
-CONTROL = Badge(
-    "control", "A yardstick, ranked with the rest, and no way to find informative genes."
-)
-SUPERVISED = Badge(
-    "supervised",
-    "It is given the reference's cell types, which also judge the result. The others are not.",
 )
 
 
@@ -140,20 +133,9 @@ class Section:
         return Heatmap(corner.capitalize(), rows, columns, squares(values, shade(values), write))
 
 
-def atlas_sections(combined: Combined) -> list[Section]:
-    collections = atlas_collections(combined.tables)
-    return [Section(each, combined.badges, index == 0) for index, each in enumerate(collections)]
-
-
-def badges_of(
-    method: str, family: str, community: Mapping[str, tuple[str, ...]]
-) -> tuple[Badge, ...]:
-    card = selector_cards().get(method)
-    return (
-        (CONTROL,) * bool(card and card.control)
-        + (SUPERVISED,) * (family == SUPERVISED.name)
-        + tuple(COMMUNITY_BADGES[name] for name in community.get(method, ()))
-    )
+def atlas_sections(results: TrackResults) -> list[Section]:
+    collections = atlas_collections(results.tables)
+    return [Section(each, results.badges, index == 0) for index, each in enumerate(collections)]
 
 
 def dataset_url(dataset: str) -> str:

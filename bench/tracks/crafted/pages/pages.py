@@ -1,12 +1,11 @@
 """All the crafted track's pages: its findings, and a page for each dataset."""
 
-from pathlib import Path
-
 from bench.datasets.designs import CRAFTED_PERCENT, DESIGNS
 from bench.metrics.crafted.catalog import METRICS
 from bench.report.explorer.payload import payload
 from bench.report.explorer.table import published_table
-from bench.report.page import Page, parquet_files
+from bench.report.page import Page, TrackSite, macros_of, parquet_files, records
+from bench.results.load import TrackResults
 from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.pages import figures, heatmaps
 from bench.tracks.crafted.pages.dataset import URL, Dataset
@@ -16,15 +15,13 @@ from bench.tracks.crafted.pages.findings import compare
 _DOWNLOADS = ("scores", "ranks", "standings", "candidates", "jobs")
 
 
-def crafted_datasets(results: Path) -> list[Dataset]:
-    return list(map(Dataset, crafted_boards(results)))
-
-
-def crafted_pages(datasets: list[Dataset]) -> list[Page]:
-    """None, if the folder has no results of this track."""
+def site(results: TrackResults) -> TrackSite:
+    datasets = list(map(Dataset, crafted_boards(results.folder)))
+    pages = [_dataset_page(each, datasets) for each in datasets]
+    macros = macros_of("crafted/shared.html", datasets=datasets, records=records)
     if not datasets:
-        return []
-    return [_findings_page(datasets), *(_dataset_page(each, datasets) for each in datasets)]
+        return TrackSite(results, [], "", macros)
+    return TrackSite(results, [_findings_page(datasets), *pages], URL, macros)
 
 
 def _findings_page(datasets: list[Dataset]) -> Page:

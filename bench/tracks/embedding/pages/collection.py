@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.contributions.rows import Combined
 from bench.metrics.embedding.catalog import FAMILIES
 from bench.report.community import COMMUNITY_BADGES
 from bench.report.explorer.model import Badge, as_matrix
 from bench.report.page import records, slug
 from bench.results.grouping import OWN_COLLECTION, study_of
+from bench.results.load import TrackResults
 from bench.tracks.embedding.board import Board
 from bench.tracks.embedding.pages.methods import Method, methods_of
 from bench.tracks.embedding.pages.tissues import Tissue, tissues_of
@@ -21,7 +21,7 @@ from bench.tracks.embedding.pages.tissues import Tissue, tissues_of
 @dataclass(frozen=True)
 class Collection:
     board: Board
-    community: Combined
+    results: TrackResults
     """Says which of the board's methods were contributed."""
     first: bool
     """The first collection's pages have the plain addresses."""
@@ -38,7 +38,7 @@ class Collection:
     @cached_property
     def methods(self) -> dict[str, Method]:
         """By id, in the order of the leaderboard, the unranked last."""
-        methods = methods_of(self.board.jobs, self.community)
+        methods = methods_of(self.board.jobs, self.results)
         return {method: methods[method] for method in [*self.board.standings["method"], *methods]}
 
     @property

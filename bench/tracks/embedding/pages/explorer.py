@@ -25,10 +25,8 @@ _DOWNLOADS = ("scores", "ranks", "standings", "labels", "jobs", "composition")
 def explorer_page(collection: Collection, explorer: Explorer, others: list[Collection]) -> Page:
     url = collection.url("explorer")
     downloads = {name: getattr(collection.board, name) for name in _DOWNLOADS}
-    jobs, badges = collection.board.jobs, collection.community.badges
-    downloads["jobs"] = jobs.assign(
-        badges=[" ".join(badges.get(method, ())) for method in jobs["method"]]
-    )
+    jobs = collection.board.jobs
+    downloads["jobs"] = jobs.assign(badges=collection.results.badges_of(jobs["method"]))
     return Page(
         url,
         "Results explorer",

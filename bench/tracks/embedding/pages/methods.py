@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bench.contributions.cards import ContributionCard
-from bench.contributions.rows import Combined
 from bench.embedders.catalog import BASELINE_OF_TYPE, UNRANKED_TYPES, MethodCard, method_cards
 from bench.report.community import COMMUNITY_BADGES, claims
 from bench.report.explorer.model import Badge, Row
 from bench.report.page import slug
+from bench.results.load import TrackResults
 
 BASELINE = Badge("baseline", "An established method, which a newer one has to beat.")
 
@@ -41,19 +41,19 @@ class Method(Row):
         return f"{self.name} (community)" if self.community else self.name
 
 
-def methods_of(jobs: pd.DataFrame, community: Combined) -> dict[str, Method]:
+def methods_of(jobs: pd.DataFrame, results: TrackResults) -> dict[str, Method]:
     """The methods that have these jobs, by id."""
     named = jobs.drop_duplicates("method").sort_values("method")
     return {
-        job.method: _method(job.method, job.method_name, job.method_type, community)
+        job.method: _method(job.method, job.method_name, job.method_type, results)
         for job in named.itertuples()
     }
 
 
-def _method(method_id: str, name: str, method_type: str, community: Combined) -> Method:
+def _method(method_id: str, name: str, method_type: str, results: TrackResults) -> Method:
     cards = method_cards()
-    card, contributed = cards.get(method_id), community.cards.get(method_id)
-    badges = tuple(COMMUNITY_BADGES[badge] for badge in community.badges.get(method_id, ()))
+    card, contributed = cards.get(method_id), results.cards.get(method_id)
+    badges = tuple(COMMUNITY_BADGES[badge] for badge in results.badges.get(method_id, ()))
     described = card or contributed
     facts = _facts(card) if card else claims(contributed) if contributed else {}
     baseline = cards.get(BASELINE_OF_TYPE.get(method_type, ""))  # type: ignore[call-overload]

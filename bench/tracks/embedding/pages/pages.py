@@ -1,7 +1,9 @@
 """All the embedding track's pages."""
 
-from bench.contributions.rows import Combined
-from bench.report.page import Page
+from bench.embedders.catalog import BASELINE_OF_TYPE
+from bench.report.page import Page, TrackSite, macros_of
+from bench.results.load import TrackResults
+from bench.tracks.embedding.board import boards
 from bench.tracks.embedding.pages.collection import Collection
 from bench.tracks.embedding.pages.explorer import explorer_of, explorer_page
 from bench.tracks.embedding.pages.method_pages import method_list, method_pages
@@ -11,13 +13,11 @@ from bench.tracks.embedding.pages.tissue_pages import tissue_list, tissue_pages
 from bench.tracks.embedding.pages.wanted import wanted_page
 
 
-def embedding_collections(combined: Combined) -> list[Collection]:
-    return [
-        Collection(board, combined, first=index == 0) for index, board in enumerate(combined.boards)
+def site(results: TrackResults) -> TrackSite:
+    collections = [
+        Collection(board, results, first=index == 0)
+        for index, board in enumerate(boards(results.tables))
     ]
-
-
-def embedding_pages(collections: list[Collection]) -> list[Page]:
     pages = []
     for collection in collections:
         explorer = explorer_of(collection)
@@ -30,11 +30,12 @@ def embedding_pages(collections: list[Collection]) -> list[Page]:
         pages.append(
             Page("explorer/", "Results explorer", "", "embedding/empty.html", {}, tab="Embedding")
         )
-    return [
-        *pages,
+    pages += [
         tissue_list(collections),
         method_list(collections),
         *method_pages(collections),
         metrics_page(collections),
         wanted_page(collections),
     ]
+    macros = macros_of("embedding/shared.html", collections=collections, baselines=BASELINE_OF_TYPE)
+    return TrackSite(results, pages, "explorer/" if collections else "", macros)

@@ -8,11 +8,11 @@ from typing import ClassVar
 
 from anndata import AnnData
 
-from bench.contributions.scores import Field, Score
-from bench.contributions.tracks.fields import Tables
-from bench.contributions.tracks.rules import Rules
+from bench.contributions.rules import Rules
+from bench.contributions.scores import Field, ScoreRow
 from bench.datasets.catalog import DatasetCard, dataset_card
 from bench.errors import BenchError
+from bench.results.load import Tables
 
 
 class Entry(ABC):
@@ -67,9 +67,9 @@ def read_entries(files: dict[str, Path], rules: Rules) -> dict[str, Entry]:
     return entries
 
 
-def as_scores(field: Field, tables: Tables) -> list[Score]:
+def as_scores(field: Field, tables: Tables) -> list[ScoreRow]:
     return [
-        Score(
+        ScoreRow(
             field,
             row.seed,
             row.metric,

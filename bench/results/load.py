@@ -1,0 +1,49 @@
+"""One track's results, in memory: what its boards are made from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from bench.results.schema import TABLES
+from bench.results.store import Store
+
+Tables = dict[str, pd.DataFrame]
+"""By name, as a `Store` reads them."""
+
+
+@dataclass(frozen=True)
+class TrackResults:
+    """The last three fields are by method, and stay empty until contributions are added."""
+
+    folder: Path
+    track: str
+    tables: Tables
+    badges: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """`community` and perhaps `rescored`, where the method's rows are a contribution's."""
+    cards: dict[str, Any] = field(default_factory=dict)
+    """Each contribution's card, also once maintainers have run its method themselves."""
+    remarks: dict[str, str] = field(default_factory=dict)
+    """Why some or all of the method's contributed scores are not on a board."""
+
+    def badges_of(self, methods: pd.Series) -> list[str]:
+        """A `badges` column for a table that is written to a file."""
+        return [" ".join(self.badges.get(method, ())) for method in methods]
+
+
+def load_results(folder: Path, track: str) -> TrackResults:
+    return TrackResults(folder, track, Store(folder, track).read_all())
+
+
+def stacked(tables: Tables, added: list[Tables]) -> Tables:
+    """Through Arrow, so that a column's type doesn't depend on which rows fill it."""
+    return tables | {
+        name: pa.concat_tables(
+            pa.Table.from_pandas(part[name], TABLES[name], preserve_index=False)
+            for part in (tables, *added)
+            if name in part
+        ).to_pandas()
+        for name in {name for part in added for name in part}
+    }
