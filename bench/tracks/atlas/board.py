@@ -7,16 +7,18 @@ import pandas as pd
 
 from bench.datasets.catalog import dataset_cards
 from bench.metrics.atlas.catalog import SCORED
-from bench.ranking import standings as resampled
-from bench.tracks.atlas.collection import AtlasCollection, entry_id, keyed
+from bench.ranking.leads import verdicts
+from bench.ranking.means import mean_standings, positions
+from bench.results.grouping import study_of
+from bench.tracks.atlas.collection import AtlasCollection, entry_id
 from bench.tracks.atlas.protocol import BENCHMARK_SEED
-from bench.tracks.atlas.ranking import OVERALL, SCORES, at_own_size, ranks, standings
+from bench.tracks.atlas.ranking import OVERALL, SCORES, at_own_size, ranks
 from bench.tracks.atlas.scaling import BASELINES, NARROW_RANGE, is_baseline
 
 STANDARD = entry_id("scanpy-cell-ranger-batch", BASELINES["scanpy-cell-ranger-batch"])
 """The one baseline that is a selector in common use. Leads are measured from it."""
 
-_LEAD = ["wins", "ties", "losses", "lead", "lead_low", "lead_high", "verdict"]
+_KEYS = ["dataset", "entry"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,8 @@ class AtlasBoard:
     route: str
     datasets: tuple[str, ...]
     subsets: tuple[str, ...] = ()
-    """Scored too, but in no mean: their cells are already counted with their parent's."""
+    """Parts of those datasets. They are scored, but left out of means: their cells would count
+    twice."""
 
     def only(self, *datasets: str) -> "AtlasBoard":
         return replace(self, datasets=datasets, subsets=())
@@ -35,7 +38,7 @@ class AtlasBoard:
         return table[table["dataset"].isin(self.datasets) & (table["route"] == self.route)]
 
     def ranked(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Of those, the rows of the board's entries. On a user's dataset, every size is one."""
+        """The rows of these datasets and this route that belong to one of the `entries`."""
         rows = self.within(table)
         return rows[rows["entry"].isin(self.entries.index)]
 
@@ -47,7 +50,11 @@ class AtlasBoard:
 
     @cached_property
     def entries(self) -> pd.DataFrame:
-        """The `method` and `n_genes` of each entry that was run, with or without success."""
+        """The `method` and `n_genes` of each entry that was run, with or without success.
+
+        A published board lists a selector at its usual number of genes only. A user's board lists
+        it once for each number that was run.
+        """
         jobs = self.within(self.collection.jobs).drop_duplicates("entry")
         jobs = jobs if self.collection.own else at_own_size(jobs)
         return jobs.set_index("entry")[["method", "n_genes", "method_type"]]
@@ -64,15 +71,17 @@ class AtlasBoard:
     @cached_property
     def standings(self) -> pd.DataFrame:
         """By entry, best first. Only those that cover every dataset have a `position`."""
-        means = keyed(standings(self.table)).set_index("entry")
+        scores, places = self.table.groupby("entry"), self.ranks.groupby("entry")[OVERALL]
         table = self.entries.assign(
             genes=self.ranked(self.collection.genes).groupby("entry")["size"].mean(),
-            datasets=means["datasets"].reindex(self.entries.index, fill_value=0),
-            **means[[*SCORES, "mean_rank", "rank_sd"]],
-            without_narrow=self.table.groupby("entry")["without_narrow"].mean(),
+            datasets=scores.size().reindex(self.entries.index, fill_value=0),
+            **scores[SCORES].mean(),
+            mean_rank=places.mean(),
+            rank_sd=places.std(),
+            without_narrow=scores["without_narrow"].mean(),
         )
-        complete = table[OVERALL].round(9).where(table["datasets"] == len(self.datasets))
-        table.insert(0, "position", complete.rank(method="min", ascending=False).astype("Int64"))
+        complete = table[OVERALL].where(table["datasets"] == len(self.datasets))
+        table.insert(0, "position", positions(complete, highest_first=True))
         return table.sort_values(["position", OVERALL, "entry"], ascending=[True, False, True])
 
     @cached_property
@@ -81,19 +90,18 @@ class AtlasBoard:
 
     @cached_property
     def leads(self) -> pd.DataFrame:
-        """By dataset and entry, its overall rank as `aggregate_rank`, and that of `STANDARD`."""
-        rows = self.ranks.assign(aggregate_rank=self.ranks[OVERALL], baseline=STANDARD)
-        is_standard = rows["entry"] == STANDARD
-        theirs = rows["dataset"].map(rows[is_standard].set_index("dataset")[OVERALL])
-        return rows.assign(baseline_rank=theirs.astype(float).mask(is_standard))
+        """`ranks`, with the overall rank of `STANDARD` on the same dataset as `baseline_rank`."""
+        is_standard = self.ranks["entry"] == STANDARD
+        theirs = self.ranks["dataset"].map(self.ranks[is_standard].set_index("dataset")[OVERALL])
+        return self.ranks.assign(baseline_rank=theirs.astype(float).mask(is_standard))
 
     @cached_property
     def uncertainty(self) -> pd.DataFrame:
         """In the order of `standings`: the overall score's interval, and the lead in places."""
-        rows = self.leads.assign(method=self.leads["entry"], method_type="")
-        scores = rows.assign(aggregate_rank=self.table[OVERALL], baseline_rank=float("nan"))
-        of_scores, of_ranks = (resampled.standings(r).set_index("method") for r in (scores, rows))
-        return of_scores[["low", "high"]].join(of_ranks[_LEAD]).reindex(self.standings.index)
+        scores = mean_standings(self.table.set_index(_KEYS)[OVERALL], group_of=study_of)
+        places = self.leads.set_index(_KEYS)
+        leads = verdicts(places["baseline_rank"] - places[OVERALL], group_of=study_of)
+        return scores[["low", "high"]].join(leads).reindex(self.standings.index)
 
     @cached_property
     def gaps(self) -> pd.DataFrame:
@@ -131,12 +139,12 @@ class AtlasBoard:
 
     @cached_property
     def lacking_baselines(self) -> pd.DataFrame:
-        """The `dataset, method, metric` of each baseline that has no part in a range."""
+        """The `dataset, method, metric` wherever a baseline has no value to help set the range."""
         means = self.within(self.collection.baselines)
         return means[means["value"].isna()].merge(self.counting[["dataset", "metric"]])
 
     def dropped(self, dataset: str) -> dict[str, str]:
-        """Why each scored metric that counts for nobody on a dataset doesn't."""
+        """The scored metrics that are left out of every score on a dataset, with the reasons."""
         alone = self.only(dataset)
         counts = set(self.counting["metric"][self.counting["dataset"] == dataset])
         values = alone.within(self.collection.ranges).set_index("metric")["lower"].dropna()
@@ -159,7 +167,7 @@ class AtlasBoard:
 
 
 def atlas_boards(collection: AtlasCollection) -> list[AtlasBoard]:
-    """One for each route that has scores, from that with the most datasets."""
+    """A board for each route that has scores, the route with the most datasets first."""
     boards = []
     for route, rows in collection.categories.dropna(subset=OVERALL).groupby("route"):
         scored = sorted(set(rows["dataset"]))

@@ -80,9 +80,12 @@ class AtlasCollection:
 
     @cached_property
     def seed_spreads(self) -> dict[tuple[str, str], float]:
-        """By dataset and route: the median baseline's highest less lowest overall over seeds."""
+        """By dataset and route: how far the seed alone moves an overall score.
+
+        Each baseline has a spread, its best seed's score less its worst's. This is their median.
+        """
         runs = self._scored[is_baseline(self._scored)]
-        # Each seed stands as an entry of its own.
+        # Entries are told apart by `n_genes`, so the seed goes there to be scored by itself.
         as_entries = runs.assign(n_genes=runs["seed"], seed=BENCHMARK_SEED)
         table = score_entries(scale(raw_values(as_entries), self.ranges))
         by_seed = table.groupby([*FIELD, "method"])[OVERALL]
@@ -96,7 +99,7 @@ class AtlasCollection:
         return sorted(_fields(self.jobs) - _fields(done))
 
     def split(self, dataset: str) -> Split:
-        """As it was run. It has the card's reason only if it is still the card's."""
+        """The split that the jobs used, with the card's reason if the card has the same split."""
         stored = json.loads(self.jobs["parameters"][self.jobs["dataset"] == dataset].iloc[0])
         split = Split(**{key: stored[key] for key in ("query_batches", "unseen_labels")})
         declared = None if self.own else dataset_cards()[dataset].split
@@ -121,7 +124,7 @@ class AtlasCollection:
 
 
 def atlas_collections(tables: Mapping[str, pd.DataFrame]) -> list[AtlasCollection]:
-    """Those that have results: each of a user's datasets alone, after those that have cards."""
+    """The published collections that have results, then one for each of a user's datasets."""
     tables = {name: keyed(tables[name]) for name in ("scores", "jobs", "labels", "genes")} | {
         "composition": tables["composition"]
     }

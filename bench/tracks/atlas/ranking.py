@@ -3,15 +3,16 @@
 import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS, SCORED
+from bench.ranking.families import Families
+from bench.ranking.means import EXACT_DECIMALS
+from bench.ranking.ranks import metric_ranks
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.scaling import ENTRY, FIELD, baseline_ranges, raw_values, scale
 
 OVERALL = "overall"
 SCORES = [*CATEGORIES, OVERALL]
 RANDOM_SIZES = (500, 2000)
-
-# Scores that differ only by the order of a sum must tie.
-_DECIMALS = 9
+WEIGHTING = Families.from_cards(METRICS.values(), CATEGORIES.values())
 
 
 def category_scores(scores: pd.DataFrame, *, range_of: str | None = None) -> pd.DataFrame:
@@ -38,14 +39,8 @@ def score_entries(scaled: pd.DataFrame) -> pd.DataFrame:
 
 def _score_field(scaled: pd.DataFrame) -> pd.DataFrame:
     wide = scaled.set_index([*FIELD, *ENTRY, "metric"])["scaled"].unstack()
-    wide = wide.dropna(axis="columns", how="all")
-    metrics = wide.columns.groupby(wide.columns.map(lambda metric: METRICS[metric].family))
-    table = pd.DataFrame(
-        {category: wide[own].mean(axis=1, skipna=False) for category, own in metrics.items()},
-        index=wide.index,
-    )
-    weights = pd.Series({category: CATEGORIES[category].weight for category in table}, dtype=float)
-    table[OVERALL] = (table * weights / weights.sum()).sum(axis=1, skipna=False, min_count=1)
+    table = WEIGHTING.means(wide.dropna(axis="columns", how="all"), skip_missing=False)
+    table[OVERALL] = WEIGHTING.weighted(table).where(table.notna().all(axis=1))
     return table.reset_index()
 
 
@@ -68,21 +63,10 @@ def ranks(table: pd.DataFrame) -> pd.DataFrame:
 
     Ties share the mean rank, and a missing score has none.
     """
-    rounded = table[SCORES].astype(float).round(_DECIMALS)
-    return table.assign(**rounded.groupby([table[key] for key in FIELD]).rank(ascending=False))
-
-
-def standings(table: pd.DataFrame) -> pd.DataFrame:
-    """By route and entry, best first: mean `SCORES`, `mean_rank`, `rank_sd` and `datasets`.
-
-    The means cover the datasets on which the entry has an overall score.
-    """
-    rows = table.assign(rank=ranks(table)[OVERALL]).dropna(subset=OVERALL)
-    summary = rows.groupby(["route", *ENTRY], dropna=False).agg(
-        **{score: (score, "mean") for score in SCORES},
-        mean_rank=("rank", "mean"),
-        rank_sd=("rank", "std"),
-        datasets=("dataset", "nunique"),
+    # Every row is in the field here, whichever other datasets its entry covers.
+    rows = range(len(table))
+    scores = table[SCORES].set_axis(
+        pd.MultiIndex.from_arrays([table.groupby(FIELD).ngroup(), rows])
     )
-    order = summary.reset_index().sort_values(["route", OVERALL], ascending=[True, False])
-    return order.reset_index(drop=True)
+    places = metric_ranks(scores, field=rows, decimals=EXACT_DECIMALS).where(scores.notna())
+    return table.assign(**places.set_axis(table.index))

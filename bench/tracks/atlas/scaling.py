@@ -15,10 +15,11 @@ BASELINES: dict[str, int | None] = {
 ENTRY = ["method", "n_genes"]
 """What is ranked: a selector, and the number of genes asked of it (NaN if it chose its own)."""
 FIELD = ["dataset", "route"]
-"""Within which entries are scaled and ranked."""
+"""Entries are scaled and ranked within each combination of these."""
 
 NARROW_RANGE = 0.01
-"""Below it, a hundredth of a raw metric moves the scaled one by more than 1. Only ever flagged."""
+"""If the baselines span less, 0.01 of a raw value moves the scaled one by more than 1. Such a
+metric is marked on the board, and still counts."""
 
 # A narrower range is rounding error.
 _NO_RANGE = 1e-9

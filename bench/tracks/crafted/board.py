@@ -1,22 +1,24 @@
 """The crafted track's ranking. Each dataset has its own, since each supplies its own designs."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from bench.datasets.designs import DESIGNS, REGIONS
 from bench.errors import BenchError
 from bench.metrics.crafted.catalog import METRICS
-from bench.ranking.standings import standings
+from bench.ranking.families import AGGREGATE, Families
+from bench.ranking.means import mean_standings, settled
+from bench.ranking.ranks import metric_ranks
 from bench.results.store import Store
 
 _SETTINGS = {"base": "the base", "subsamples": "the number of subsamples"}
-_DECIMALS = 4
+_KEYS = ["design", "method"]
+_WEIGHTING = Families({"k_error": "k_rank", "Z": "z_rank"}, {"k_rank": 1, "z_rank": 1})
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,8 @@ class CraftedBoard:
     def standings(self) -> pd.DataFrame:
         """`crafted_standings`, with the mean of each kind of rank and of each region's ranks."""
         by_kind = self.ranks.groupby("method")[["k_rank", "z_rank"]].mean()
-        by_region = self.ranks.groupby(["method", "region"])["aggregate_rank"].mean().unstack()
-        means = by_kind.join(by_region.reindex(columns=list(REGIONS))).astype(float).round(9)
+        by_region = self.ranks.groupby(["method", "region"])[AGGREGATE].mean().unstack()
+        means = settled(by_kind.join(by_region.reindex(columns=list(REGIONS))).astype(float))
         return crafted_standings(self.ranks).join(means, on="method")
 
     @property
@@ -84,16 +86,17 @@ class CraftedBoard:
         return {key: values[0] for key, values in _settings(self.jobs["parameters"]).items()}
 
 
-def crafted_boards(results: Path) -> list[CraftedBoard]:
+def crafted_boards(tables: Mapping[str, pd.DataFrame] | Path) -> list[CraftedBoard]:
     """A board for each dataset with results, those with the most designs first."""
-    store = Store(results, "crafted")
-    tables = {field.name: store.read(field.name) for field in fields(CraftedBoard)[1:]}
+    if isinstance(tables, Path):  # TEMPORARY
+        tables = Store(tables, "crafted").read_all()
+    tables = {field.name: tables[field.name] for field in fields(CraftedBoard)[1:]}
     boards = []
     for dataset, jobs in tables["jobs"].groupby("dataset"):
         if difference := difference_in_settings(jobs["parameters"]):
             raise BenchError(
                 f"The results of {dataset!r} differ in {difference}, so they can't be ranked "
-                f"together. Move {results / store.track / dataset} away, and run it again."
+                f"together. Move crafted/{dataset} out of the results folder, and run it again."
             )
         own = {name: table[table["dataset"] == dataset] for name, table in tables.items()}
         boards.append(CraftedBoard(dataset, **own))
@@ -122,30 +125,17 @@ def _settings(parameters: Iterable[str]) -> dict[str, list]:
 def design_ranks(values: pd.DataFrame) -> pd.DataFrame:
     """Selectors' ranks within each design, from `CraftedBoard.values`; 1 is best.
 
-    `k_rank` is by `k_error` and `z_rank` by Z, and `aggregate_rank` is their mean. Ties share the
-    mean of their places, and a missing value ranks last. Controls are left out. A selector that
-    lacks some designs is ranked as if it alone joined those that lack none.
+    `k_rank` is by `k_error` and `z_rank` by Z, and `aggregate_rank` is their mean. Controls are
+    left out.
     """
     rows = values[values["design"].isin(DESIGNS) & (values["method_type"] != "control")]
     # A selector that doesn't apply doesn't cover a design. One that failed does, unless all did.
     rows = rows[rows["status"] != "undefined"]
     rows = rows[rows["design"].isin(rows["design"][rows["status"] == "ok"])]
-    complete = rows.groupby("method")["design"].transform("size") == rows["design"].nunique()
-    in_field = (complete | (not complete.any())).to_numpy(bool)
-
-    designs = rows["design"].to_numpy(str)
-    rivals = (designs[:, None] == designs) & in_field & ~np.eye(len(rows), dtype=bool)
-
-    def places(merit: pd.Series) -> np.ndarray:
-        own = merit.astype(float).round(_DECIMALS).fillna(-np.inf).to_numpy()
-        return 1 + (rivals * ((own > own[:, None]) + 0.5 * (own == own[:, None]))).sum(axis=1)
-
-    k_rank, z_rank = places(-rows["k_error"]), places(rows["Z"])
-    return rows[["design", "method", "method_type"]].assign(
-        region=[DESIGNS[design].region for design in designs],
-        k_rank=k_rank,
-        z_rank=z_rank,
-        aggregate_rank=(k_rank + z_rank) / 2,
+    merits = rows.assign(k_error=-rows["k_error"]).set_index(_KEYS)[["k_error", "Z"]]
+    return rows[[*_KEYS, "method_type"]].assign(
+        region=[DESIGNS[design].region for design in rows["design"]],
+        **_WEIGHTING.aggregate(metric_ranks(merits)).set_axis(rows.index),
     )
 
 
@@ -154,7 +144,7 @@ def crafted_standings(ranks: pd.DataFrame) -> pd.DataFrame:
 
     `low` and `high` hold 95% of the mean ranks when the designs are resampled.
     """
-    table = standings(ranks.assign(dataset=ranks["design"], baseline_rank=np.nan))
-    names = {"tissues": "designs", "mean_aggregate_rank": "mean_rank"}
-    columns = ["position", "method", "method_type", "designs", "mean_rank", "low", "high"]
-    return table.rename(columns=names)[columns]
+    table = mean_standings(ranks.set_index(_KEYS)[AGGREGATE])
+    table.insert(1, "method", table.index)
+    table.insert(2, "method_type", ranks.groupby("method")["method_type"].first())
+    return table.rename(columns={"units": "designs", "mean": "mean_rank"}).reset_index(drop=True)

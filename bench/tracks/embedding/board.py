@@ -5,9 +5,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from bench.ranking.standings import standings
 from bench.results.grouping import collection_of, of_datasets
-from bench.tracks.embedding.ranking import mean_over_seeds, tissue_ranks
+from bench.tracks.embedding.ranking import dataset_ranks, mean_over_seeds, standings
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Board:
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
-        return tissue_ranks(self.values)
+        return dataset_ranks(self.values)
 
     @cached_property
     def standings(self) -> pd.DataFrame:

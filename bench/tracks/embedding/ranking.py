@@ -1,4 +1,4 @@
-"""From raw embedding scores to each tissue's aggregate rank."""
+"""From raw embedding scores to each dataset's aggregate rank, and to a collection's standings."""
 
 import numpy as np
 import pandas as pd
@@ -6,13 +6,16 @@ import pandas as pd
 from bench.embedders.catalog import BASELINE_OF_TYPE, UNRANKED_TYPES, method_cards
 from bench.errors import BenchError, unknown
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
-from bench.results.grouping import collection_of
+from bench.ranking.families import AGGREGATE, Families
+from bench.ranking.leads import verdicts
+from bench.ranking.means import mean_standings
+from bench.ranking.ranks import metric_ranks, rival_ranks
+from bench.results.grouping import collection_of, study_of
 
-SCORED = [metric.id for metric in METRICS.values() if metric.scored]
-RANK_COLUMNS = ["dataset", "method", *FAMILIES, "aggregate_rank"]
-WEIGHTS = np.array([family.weight for family in FAMILIES.values()])
-
-_DECIMALS = 4
+WEIGHTING = Families.from_cards(METRICS.values(), FAMILIES.values())
+SCORED = list(WEIGHTING.of_metric)
+KEYS = ["dataset", "method"]
+RANK_COLUMNS = [*KEYS, *FAMILIES, AGGREGATE]
 
 
 def rank(scores: pd.DataFrame) -> pd.DataFrame:
@@ -43,7 +46,7 @@ def rank(scores: pd.DataFrame) -> pd.DataFrame:
     0      b             1.0
     1      a             2.0
     """
-    return tissue_ranks(mean_over_seeds(scores))[RANK_COLUMNS]
+    return dataset_ranks(mean_over_seeds(scores))[RANK_COLUMNS]
 
 
 def mean_over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
@@ -59,83 +62,57 @@ def mean_over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
     return means.reset_index()
 
 
-def tissue_ranks(values: pd.DataFrame) -> pd.DataFrame:
+def dataset_ranks(values: pd.DataFrame) -> pd.DataFrame:
     """`rank`'s table from `mean_over_seeds`'s, with a column of ranks for each scored metric.
 
     `baseline` names the baseline of the method's type, and `baseline_rank` is its aggregate rank
     in the same field as the method's.
     """
     values = values[~values["method_type"].isin(UNRANKED_TYPES)]
-    # A method that doesn't apply to a tissue doesn't cover it. One that failed there does.
+    # A method that doesn't apply to a dataset doesn't cover it. One that failed there does.
     applies = (values["status"] != "undefined").groupby([values["dataset"], values["method"]])
     values = values[applies.transform("any")]
-    tables = []
-    for _, collection in values.groupby(values["dataset"].map(collection_of)):
-        coverage = collection.groupby("method")["dataset"].nunique()
-        field = coverage.index[coverage == collection["dataset"].nunique()]
-        tables += [
-            _rank_tissue(tissue, field).assign(dataset=dataset)
-            for dataset, tissue in collection.groupby("dataset")
-        ]
     columns = [*RANK_COLUMNS, *SCORED, "method_type", "baseline", "baseline_rank"]
-    if not tables:
+    if values.empty:
         return pd.DataFrame(columns=columns)
-    ranks = pd.concat(tables).dropna(subset="aggregate_rank")[columns]
-    return ranks.sort_values(["dataset", "aggregate_rank", "method"], ignore_index=True)
+    collections = values.groupby(values["dataset"].map(collection_of))
+    ranks = pd.concat(_rank_collection(rows) for _, rows in collections).reset_index()
+    ranks = ranks.dropna(subset=AGGREGATE)[columns]
+    return ranks.sort_values(["dataset", AGGREGATE, "method"], ignore_index=True)
 
 
-def _rank_tissue(tissue: pd.DataFrame, field: pd.Index) -> pd.DataFrame:
-    wide = tissue.pivot(index="method", columns="metric", values="value").reindex(columns=SCORED)
-    values = wide.round(_DECIMALS).fillna(-np.inf).to_numpy()
-    # Where no method covers every tissue, each tissue's own methods are its field.
-    in_field = wide.index.isin(field) | field.empty
+tissue_ranks = dataset_ranks  # TEMPORARY
 
-    # behind[i, j, metric] is how many places method j puts method i back: 1, or half for a tie.
-    behind = (values[None] > values[:, None]) + 0.5 * (values[None] == values[:, None])
-    each = np.arange(len(wide))
-    behind[each, each] = 0
-    has_value = np.isfinite(values)
-    counted = has_value | has_value[in_field].any(axis=0)
-    places = 1 + behind[:, in_field].sum(axis=1)
 
-    types = tissue.groupby("method")["method_type"].first().reindex(wide.index)
+def _rank_collection(values: pd.DataFrame) -> pd.DataFrame:
+    wide = values.pivot(index=KEYS, columns="metric", values="value").reindex(columns=SCORED)
+    types = values.groupby(KEYS)["method_type"].first()
     baselines = types.map(BASELINE_OF_TYPE)
-    baseline = wide.index.get_indexer(baselines)
-    # The baseline's places in the field plus this method, so that the two can be compared.
-    baseline_places = (
-        1 + behind[baseline][:, in_field].sum(axis=1) + behind[baseline, each] * ~in_field[:, None]
-    )
-    compared = (baseline >= 0) & (baseline != each)
-
-    def aggregated(places: np.ndarray) -> pd.DataFrame:
-        return _aggregate(pd.DataFrame(places, wide.index, SCORED).where(counted))
-
-    return (
-        aggregated(places)
-        .assign(
-            method_type=types,
-            baseline=baselines.where(compared),
-            baseline_rank=aggregated(baseline_places)["aggregate_rank"].where(compared),
-        )
-        .reset_index()
+    ranks = metric_ranks(wide)
+    theirs = rival_ranks(wide, baselines.dropna().droplevel("dataset").to_dict())
+    baseline_rank = WEIGHTING.aggregate(theirs)[AGGREGATE]
+    return ranks.join(WEIGHTING.aggregate(ranks)).assign(
+        method_type=types,
+        baseline=baselines.where(baseline_rank.notna()),
+        baseline_rank=baseline_rank,
     )
 
 
-def _aggregate(metric_ranks: pd.DataFrame) -> pd.DataFrame:
-    families = metric_ranks.T.groupby([METRICS[metric].family for metric in SCORED]).mean().T
-    aggregate = weighted_rank(families, WEIGHTS)
-    # Rounded, so that equal ranks stay equal whatever the order of their sums.
-    return pd.concat([metric_ranks, families], axis=1).assign(aggregate_rank=aggregate.round(9))
+def standings(ranks: pd.DataFrame) -> pd.DataFrame:
+    """One row per method, best first, from any of one collection's rows of `dataset_ranks`.
 
-
-def weighted_rank(ranks: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
-    """Each row's weighted mean of the family ranks that it has.
-
-    `weights` has a row per family. If it has columns too, so has the result.
+    Whole studies are resampled. `lead` is how many places a method is ahead of its baseline.
     """
-    families = ranks[list(FAMILIES)].to_numpy(float)
-    with np.errstate(invalid="ignore"):
-        return (np.nan_to_num(families) @ weights) / (~np.isnan(families) @ weights)
+    rows = ranks.set_index(KEYS)
+    methods = ranks.groupby("method")
+    table = mean_standings(rows[AGGREGATE], group_of=study_of)
+    table.insert(1, "method", table.index)
+    table.insert(2, "method_type", methods["method_type"].first())
+    leads = verdicts(rows["baseline_rank"] - rows[AGGREGATE], group_of=study_of)
+    table = table.assign(baseline=methods["baseline"].first()).join(leads)
+    # The names under which `bench rank --out` and the site's downloads were released.
+    names = {"units": "tissues", "mean": "mean_aggregate_rank"}
+    return table.rename(columns=names).reset_index(drop=True)
 
 
 def _checked(scores: pd.DataFrame) -> pd.DataFrame:

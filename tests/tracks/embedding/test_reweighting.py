@@ -18,14 +18,16 @@ def test_win_shares_match_the_exact_probability():
 
 def test_ties_share_a_win_and_partial_coverage_takes_none():
     ranks = family_ranks(
-        *[(tissue, method, 1.5, 1.5, 1.5, np.nan) for tissue in "ab" for method in "xy"],
+        *[(dataset, method, 1.5, 1.5, 1.5, np.nan) for dataset in "ab" for method in "xy"],
         ("a", "partial", 1, 1, 1, np.nan),
     )
     assert win_shares(ranks).to_dict() == {"x": 0.5, "y": 0.5}
 
 
-def test_biology_and_batch_are_over_the_tissues_with_batches():
+def test_biology_and_batch_are_over_the_datasets_with_batches():
     ranks = family_ranks(("a", "x", 1, 2, 3, 4), ("single", "x", 9, 9, 9, np.nan))
-    assert biology_and_batch(ranks).loc["x"].to_dict() == pytest.approx(
-        {"biology": (0.325 + 0.65 + 0.3) / 0.75, "batch": 4, "tissues": 1}
+    assert biology_and_batch(ranks).loc[
+        "x", ["biology", "batch", "datasets"]
+    ].to_dict() == pytest.approx(
+        {"biology": (0.325 + 0.65 + 0.3) / 0.75, "batch": 4, "datasets": 1}
     )

@@ -4,7 +4,7 @@ import pytest
 
 import bench
 from bench.errors import BenchError
-from bench.tracks.embedding.ranking import SCORED, mean_over_seeds, tissue_ranks
+from bench.tracks.embedding.ranking import SCORED, dataset_ranks, mean_over_seeds
 
 NAN = np.nan
 
@@ -114,19 +114,19 @@ def test_a_method_that_does_not_apply_is_partial_and_one_that_fails_is_last():
     assert ranks["u"].to_dict() == {"a": 1, "f": 2}
 
 
-def test_with_no_method_on_every_tissue_each_tissue_ranks_its_own():
+def test_with_no_method_on_every_dataset_each_dataset_ranks_its_own():
     ranks = aggregate(uniform("t", a=0.5, b=0.3), uniform("u", c=0.1, d=0.3))
     assert ranks.droplevel("dataset").to_dict() == {"a": 1, "b": 2, "c": 2, "d": 1}
 
 
-def test_a_users_tissue_does_not_shrink_the_starter_field():
+def test_a_users_dataset_does_not_shrink_the_starter_field():
     ranks = aggregate(uniform("skin", a=0.5, b=0.4, c=0.3), uniform("mine", c=0.1))
     assert ranks["skin"].to_dict() == {"a": 1, "b": 2, "c": 3}
 
 
 def test_a_partial_method_meets_its_baseline_in_one_field():
     scores = pd.concat([uniform("t", harmony=0.5, combat=0.9), uniform("u", harmony=0.5)])
-    combat = tissue_ranks(mean_over_seeds(scores)).set_index("method").loc["combat"]
+    combat = dataset_ranks(mean_over_seeds(scores)).set_index("method").loc["combat"]
     assert (combat["aggregate_rank"], combat["baseline_rank"]) == (1, 2)
 
 
@@ -134,7 +134,7 @@ def test_a_partial_method_meets_its_baseline_in_one_field():
 def test_metric_ranks_equal_pandas_in_any_row_order(seed):
     scores = random_scores(np.random.default_rng(seed), list("abcdefgh"), ["t"])
     wide = scores.pivot(index="method", columns="metric", values="value")[SCORED]
-    ours = tissue_ranks(mean_over_seeds(scores.sample(frac=1, random_state=seed)))
+    ours = dataset_ranks(mean_over_seeds(scores.sample(frac=1, random_state=seed)))
     expected = wide.rank(ascending=False, na_option="bottom")
     np.testing.assert_array_equal(ours.sort_values("method")[SCORED], expected)
 

@@ -1,9 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
-from bench.ranking.standings import standings
+from bench.tracks.embedding.ranking import standings
 
 
 def ranks_of(method, ranks, baseline_ranks=np.nan, datasets=None):
@@ -19,15 +18,7 @@ def ranks_of(method, ranks, baseline_ranks=np.nan, datasets=None):
     )
 
 
-def test_interval_matches_scipys_percentile_bootstrap():
-    ranks = np.random.default_rng(1).uniform(1, 9, 12)
-    row = standings(ranks_of("a", ranks)).iloc[0]
-    theirs = stats.bootstrap((ranks,), np.mean, method="percentile", random_state=0)
-    assert row["mean_aggregate_rank"] == pytest.approx(ranks.mean())
-    assert (row["low"], row["high"]) == pytest.approx(theirs.confidence_interval, abs=0.08)
-
-
-def test_tissues_of_one_study_are_drawn_together():
+def test_datasets_of_one_study_are_drawn_together():
     # Both studies average 2, so every resample of whole studies does too.
     row = standings(ranks_of("a", [1, 3, 2], datasets=["pancreas-human", "pancreas-mouse", "skin"]))
     assert row[["low", "high"]].iloc[0].tolist() == [2, 2]

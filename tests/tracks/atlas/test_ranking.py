@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from bench.metrics.atlas.catalog import METRICS, SCORED
-from bench.tracks.atlas.ranking import at_own_size, category_scores, ranks, standings
+from bench.tracks.atlas.ranking import at_own_size, category_scores, ranks
 from bench.tracks.atlas.scaling import baseline_ranges, raw_values, scale
 
 
@@ -89,12 +89,15 @@ def test_nothing_is_scaled_until_all_baselines_have_run():
     assert baseline_ranges(scores)["lower"].tolist() == pytest.approx([0.4] * len(SCORED))
 
 
-def test_standings_share_ties_and_leave_out_a_sweep():
+def test_ranks_share_ties_and_leave_out_a_sweep():
     scores = pd.concat([baselines(), baselines(dataset="b"), run("mean", 100, 1.0)])
-    table = standings(at_own_size(category_scores(scores)))
-    assert table["mean_rank"].tolist() == [1, 2.5, 2.5, 4]
-    assert table["method"].iloc[[0, -1]].tolist() == ["all", "scsegindex"]
-    assert set(table["datasets"]) == {2}
+    table = ranks(at_own_size(category_scores(scores)))
+    assert table.groupby("method")["overall"].agg(list).to_dict() == {
+        "all": [1, 1],
+        "random": [2.5, 2.5],
+        "scanpy-cell-ranger-batch": [2.5, 2.5],
+        "scsegindex": [4, 4],
+    }
 
 
 def test_scaling_gives_open_problems_published_values(reference):

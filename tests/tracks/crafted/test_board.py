@@ -42,6 +42,10 @@ def write(results, design, method, subsamples=25, **scores):
     Store(results, "crafted").write(job, Outcome({"scores": rows.assign(status="ok", note="")}))
 
 
+def boards_in(results):
+    return crafted_boards(Store(results, "crafted").read_all())
+
+
 def test_ties_share_their_places_and_what_is_missing_ranks_last():
     ranks = design_ranks(
         values(
@@ -98,7 +102,7 @@ def test_regions_and_errors_on_either_side_of_the_true_k(tmp_path):
     for design, a, b in [(SPARSE, 3, 5), (MEDIUM, 4, 6), ("medium-add-100", 2, 5)]:
         write(tmp_path, design, "a", k_low=a, k_true=4, Z=2)
         write(tmp_path, design, "b", k_low=b, k_true=4, Z=1)
-    [board] = crafted_boards(tmp_path)
+    [board] = boards_in(tmp_path)
     best = board.standings.iloc[0]
     assert best[["method", "mean_rank", "sparse", "medium"]].tolist() == ["a", 1.25, 1.25, 1.25]
     assert (best["k_rank"], best["z_rank"], np.isnan(best["dense"])) == (1.5, 1, True)
@@ -107,7 +111,7 @@ def test_regions_and_errors_on_either_side_of_the_true_k(tmp_path):
 def test_different_numbers_of_subsamples_are_never_ranked_together(tmp_path):
     write(tmp_path, SPARSE, "a", k_low=4, k_true=4, Z=2)
     write(tmp_path, "B vs T", "a", subsamples=None, Z=2)
-    assert crafted_boards(tmp_path)[0].settings == {"subsamples": 25}
+    assert boards_in(tmp_path)[0].settings == {"subsamples": 25}
     write(tmp_path, SPARSE, "b", subsamples=100, k_low=4, k_true=4, Z=2)
     with pytest.raises(BenchError, match=r"subsamples \(25 and 100\)"):
-        crafted_boards(tmp_path)
+        boards_in(tmp_path)
