@@ -1,0 +1,99 @@
+"""Benchmarker's ten default metrics of one embedding, under its names, and its three means."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from bench.errors import NotApplicable
+from bench.metrics.atlas.bio import isolated_labels
+from bench.metrics.embedding.suite import score_embedding
+from bench.metrics.scib.kmeans import kmeans_concordance
+from bench.metrics.scib.pcr import pcr_comparison
+from bench.metrics.scores import Score, why_failed
+
+BIO = ("Isolated labels", "KMeans NMI", "KMeans ARI", "Silhouette label", "cLISI")
+BATCH = ("BRAS", "iLISI", "KBET", "Graph connectivity", "PCR comparison")
+BIO_WEIGHT = 0.6
+
+# Which of the thirteen metrics each column is, or is made from.
+_SHARED = {
+    "Isolated labels": "ASW",
+    "Silhouette label": "ASW",
+    "cLISI": "cLISI",
+    "BRAS": "BRAS",
+    "iLISI": "iLISI",
+    "KBET": "kBET",
+    "Graph connectivity": "GC",
+}
+
+
+def scib_metrics(
+    points: np.ndarray,
+    labels: np.ndarray,
+    batches: np.ndarray | None,
+    share_before: Callable[[], float],
+    *,
+    threads: int = 1,
+) -> dict[str, Score]:
+    """The metrics of `BIO` and `BATCH` (Luecken et al. 2022), for `score_embedding`'s arrays.
+
+    `share_before` gives the `batch_share` of the unintegrated data, or raises `NotApplicable`.
+    That can take a PCA of all genes, so it is called only if there are batches to compare.
+    """
+    batches = np.zeros_like(labels) if batches is None else batches
+    wanted = tuple(dict.fromkeys(_SHARED.values()))
+    found = score_embedding(points, labels, batches, metrics=wanted, threads=threads)
+    shared = {score.metric: score for score in found}
+    silhouette = shared["ASW"]
+    kmeans = cache(lambda: kmeans_concordance(points, labels, threads=threads))
+
+    def isolated_width() -> float:
+        return np.asarray(silhouette.per_label)[isolated_labels(labels, batches)].mean()
+
+    def pcr() -> float:
+        return pcr_comparison(points, batches, share_before())
+
+    scores = {column: shared[metric] for column, metric in _SHARED.items()} | {
+        "Isolated labels": _attempt(silhouette, lambda: (isolated_width() + 1) / 2),
+        "Silhouette label": _attempt(silhouette, lambda: (silhouette.value + 1) / 2),
+        "KMeans NMI": _attempt(shared["cLISI"], lambda: kmeans()["NMI"]),
+        "KMeans ARI": _attempt(shared["cLISI"], lambda: kmeans()["ARI"]),
+        "PCR comparison": _attempt(shared["iLISI"], pcr),
+    }
+    return {name: replace(scores[name], metric=name, per_label=None) for name in BIO + BATCH}
+
+
+def _attempt(kin: Score, measure: Callable[[], float]) -> Score:
+    """A metric that needs of the cells what `kin` needs, and so has no value where it has none."""
+    if kin.status != "ok":
+        return kin
+    try:
+        return replace(kin, value=float(measure()))
+    except Exception as error:
+        if isinstance(error, NotApplicable):
+            return replace(kin, value=np.nan, status="undefined", note=str(error))
+        return replace(kin, value=np.nan, status="failed", note=why_failed(error))
+
+
+def aggregates(scores: dict[str, Score]) -> dict[str, float]:
+    """Benchmarker's means. They pass over an undefined metric, but a failed one makes them NaN.
+
+    A metric is undefined for all embeddings or none, so their means stay comparable.
+    """
+
+    def mean(names: tuple[str, ...]) -> float:
+        return float(np.mean([scores[n].value for n in names if scores[n].status != "undefined"]))
+
+    bio = mean(BIO)
+    if not compares_batches(scores):
+        return {"Batch correction": np.nan, "Bio conservation": bio, "Total": bio}
+    batch = mean(BATCH)
+    total = BIO_WEIGHT * bio + (1 - BIO_WEIGHT) * batch
+    return {"Batch correction": batch, "Bio conservation": bio, "Total": total}
+
+
+def compares_batches(scores: dict[str, Score]) -> bool:
+    """Graph connectivity never looks at the batches, so alone it is no measure of correction."""
+    return any(scores[n].status != "undefined" for n in BATCH if n != "Graph connectivity")

@@ -1,0 +1,151 @@
+"""From embeddings to the table of scib-metrics' Benchmarker."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from joblib import cpu_count
+from scipy import sparse
+
+from bench.datasets.cells import groups_of
+from bench.datasets.counts import why_not_counts
+from bench.errors import BenchError, NotApplicable, unknown
+from bench.metrics.scib.pcr import batch_share
+from bench.metrics.scib.suite import aggregates, compares_batches, scib_metrics
+from bench.metrics.scores import Score
+from bench.numerics.pca import pca
+from bench.tracks.embedding.cells import Cells, arrange
+
+_COMPONENTS = 50
+_ADVICE = "Name an embedding from before integration as `unintegrated`."
+
+
+def scib_scores(
+    adata: AnnData,
+    embeddings: Sequence[str] | str | None = None,
+    *,
+    label: str,
+    batch: str | Sequence[str] | None = None,
+    unintegrated: str | None = None,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """The scIB table (Luecken et al. 2022), as scib-metrics' `Benchmarker` gives it unscaled.
+
+    Parameters
+    ----------
+    adata
+        It is not changed. Cells with no label or no batch are left out.
+    embeddings
+        Keys of `adata.obsm`, each cells × dimensions. By default, those that `score` takes.
+    label, batch
+        Columns of `adata.obs`. Given several for `batch`, each combination is a batch.
+    unintegrated
+        The key of an embedding from before integration, which PCR comparison starts from. By
+        default, as in Benchmarker, 50 principal components of all of `adata.X`, as it is.
+    threads
+        By default, all cores. It changes no score.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per embedding: ten metrics, `Batch correction`, `Bio conservation` and `Total`.
+        A metric with no value is NaN. `attrs["undefined"]` says why, by metric, where the data
+        give it no meaning, and `attrs["failed"]`, by embedding and metric, where it could not be
+        computed. `attrs["notes"]` lists all that a reader should know, as sentences.
+
+    Examples
+    --------
+    >>> points = np.random.default_rng(0).normal(size=(200, 5)) + np.repeat([[0], [9]], 100, axis=0)
+    >>> adata = AnnData(obs={"type": ["B"] * 100 + ["T"] * 100}, obsm={"X_toy": points})
+    >>> table = scib_scores(adata, ["X_toy"], label="type")
+    >>> table.loc["X_toy", "KMeans ARI"].item(), table.attrs["undefined"]["KBET"]
+    (1.0, 'There is only one batch.')
+    """
+    threads = threads or cpu_count()
+    arranged = arrange_embeddings(adata, embeddings, label=label, batch=batch)
+    first, notes = next(iter(arranged.values())), list[str]()
+    if first.left_out:
+        notes.append(f"{first.left_out:,} cells with no label or batch were left out.")
+
+    share_before: Callable[[], float]
+    if unintegrated is None:
+        places = AnnData(obs=adata.obs, obsm={"rows": np.arange(adata.n_obs)[:, None]})
+        rows = arrange_embeddings(places, None, label=label, batch=batch)["rows"].values
+        share_before = cache(lambda: _share_in_expression(adata, rows, first, notes, threads))
+    else:
+        [before] = arrange_embeddings(adata, [unintegrated], label=label, batch=batch).values()
+        share_before = cache(lambda: batch_share(before.values, np.asarray(before.batches)))
+    scores = {
+        key: scib_metrics(cells.values, cells.labels, cells.batches, share_before, threads=threads)
+        for key, cells in arranged.items()
+    }
+    return _table(scores, notes)
+
+
+def arrange_embeddings(
+    adata: AnnData,
+    embeddings: Sequence[str] | str | None,
+    *,
+    label: str,
+    batch: str | Sequence[str] | None,
+) -> dict[str, Cells]:
+    labels = pd.Series(groups_of(adata.obs, label), adata.obs_names, name=label)
+    batches = pd.Series(groups_of(adata.obs, batch), adata.obs_names) if batch else None
+    keys = [embeddings] if isinstance(embeddings, str) else embeddings
+    if not (keys := list(adata.obsm if keys is None else keys)):
+        raise BenchError("There is no embedding in obsm to score.")
+    for key in keys:
+        if key not in adata.obsm:
+            raise unknown("embedding", key, adata.obsm)
+    return {key: arrange(key, adata.obsm[key], labels, batches) for key in keys}
+
+
+def _share_in_expression(
+    adata: AnnData, rows: np.ndarray, cells: Cells, notes: list[str], threads: int
+) -> float:
+    """`batch_share` in the PCA of X. Adds to `notes` if X is not what Benchmarker asks for."""
+    matrix = (adata.to_memory() if adata.isbacked else adata).X
+    if matrix is None or not adata.n_vars:
+        raise NotApplicable(f"There is no X to compare with. {_ADVICE}")
+    matrix = sparse.csr_array(matrix) if sparse.issparse(matrix) else np.asarray(matrix)
+    matrix = matrix[rows[:, 0].astype(int)]
+    if not np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
+        raise NotApplicable(f"X has missing or infinite values. {_ADVICE}")
+    if why_not_counts(matrix) is None:
+        notes.append(
+            "PCR comparison starts from the raw counts in X, as Benchmarker's would, but is meant "
+            f"for normalised ones. {_ADVICE}"
+        )
+    return batch_share(pca(matrix, _COMPONENTS, threads=threads).scores, np.asarray(cells.batches))
+
+
+def _table(scores: dict[str, dict[str, Score]], notes: list[str]) -> pd.DataFrame:
+    rows = {
+        key: {name: score.value for name, score in own.items()} | aggregates(own)
+        for key, own in scores.items()
+    }
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("Embedding")
+
+    def reasons(own: dict[str, Score], status: str) -> dict[str, str]:
+        return {name: score.note for name, score in own.items() if score.status == status}
+
+    undefined = {n: why for own in scores.values() for n, why in reasons(own, "undefined").items()}
+    failed = {key: why for key, own in scores.items() if (why := reasons(own, "failed"))}
+    notes = notes + _sentences("Undefined, and left out of the means: {}.", undefined)
+    if not any(map(compares_batches, scores.values())):
+        notes.append("With no measure of batch mixing, Total is Bio conservation alone.")
+    for key, own in scores.items():
+        notes += (f"{key}: {each}" for each in _sentences("{} failed.", failed.get(key, {})))
+        notes += (f"{key}: {each}" for each in _sentences("{}:", reasons(own, "ok")))
+    table.attrs = {"undefined": undefined, "failed": failed, "notes": notes}
+    return table
+
+
+def _sentences(opening: str, reasons: dict[str, str]) -> list[str]:
+    """Each reason once, after an opening that names the metrics that it holds for."""
+    return [
+        f"{opening.format(', '.join(name for name in reasons if reasons[name] == reason))} {reason}"
+        for reason in dict.fromkeys(filter(None, reasons.values()))
+    ]
