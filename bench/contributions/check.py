@@ -89,7 +89,9 @@ def card_problems(document: Document, rules: Rules, names: dict[str, str]) -> It
     others += [(other, name) for other, name in names.items() if other != method]
     for key in ("id", "name"):
         if isinstance(text := document.get(key), str) and (model := imitated(text, others)):
-            yield document.problem((key,), f"The {key} {text!r} imitates the method {model!r}.")
+            yield document.problem(
+                (key,), f"The {key} {text!r} looks like that of the method {model!r}."
+            )
 
     for key in _REQUIRED:
         if document.get(key) is None:

@@ -10,8 +10,21 @@ LONGEST_ID = 40
 # The site's own page, and names that Windows can't check out.
 _RESERVED_ID = re.compile(r"index|con|prn|aux|nul|com\d|lpt\d")
 _BADGE_WORDS = ("baseline", "rescored", "verified", "official")
-# Beyond accented Latin: the Greek letters and the dash that can't pass for anything else.
-_OTHER_CHARACTERS = "βδλμπσφψωΔΛΣΩ–"
+# Unicode's classes of the characters that make text run another way than it was typed.
+_REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+# Letters of other alphabets, over the Latin ones that they can pass for.
+_TWINS = {
+    "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧϹϜαγηικνορτυχωϲϳ": "ABEZHIKMNOPTYXCFaynikvoptuxwcj",
+    "АВЕЅІЈКМНОРСТУХԚԜҮѴӀ": "ABESIJKMHOPCTYXQWYVI",
+    "авгеѕіјкмнопрстухьԁһԛԝүѵӏ": "abresijkmhonpctyxbdhqwyvl",
+    "ՕՏՍԼօսոհցզ": "OSULounhgq",
+    "ᎪᏴᏟᎠᎬᏀᎻᎫᏦᏞᎷᏢᎡᏚᎢᏙᎳᏃ": "ABCDEGHJKLMPRSTVWZ",  # noqa: RUF001
+    "ꓮꓐꓚꓓꓰꓝꓖꓧꓲꓙꓗꓡꓟꓠꓳꓑꓣꓢꓔꓴꓦꓪꓫꓬꓜ": "ABCDEFGHIJKLMNOPRSTUVWXYZ",  # noqa: RUF001
+    "ɑɩ×〇": "aixO",  # noqa: RUF001
+}
+_AS_LATIN = str.maketrans("".join(_TWINS), "".join(_TWINS.values()))
+# Such as a small capital, or a letter with a stroke or without its dot.
+_LATIN_VARIANT = re.compile(r"LATIN (?:SMALL |CAPITAL |LETTER |DOTLESS |SCRIPT )+(\w)(?: WITH .*)?")
 _LOOK_ALIKES = str.maketrans("01i|5", "ollls")
 
 
@@ -27,9 +40,10 @@ def valid_id(method_id: str) -> str:
 
 
 def valid_name(name: str) -> str:
-    for character in _without_accents(name):
-        if not (" " <= character <= "~" or character in _OTHER_CHARACTERS):
-            raise ValueError(f"{character!a} could disguise a name; use Latin letters")
+    for each in name:
+        breaks_text = unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp")
+        if breaks_text or unicodedata.bidirectional(each) in _REORDERING:
+            raise ValueError(f"holds the invisible control character {each!a}; type it again")
     if not _outline(name):
         raise ValueError("needs a letter or a digit")
     for word in _BADGE_WORDS:
@@ -47,12 +61,16 @@ def imitated(text: str, others: Iterable[tuple[str, str]]) -> str | None:
     return next((other[0] for other in others if _outline(text) in map(_outline, other)), None)
 
 
-def _without_accents(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text)
-    return "".join(each for each in letters if not unicodedata.combining(each))
-
-
 def _outline(text: str) -> str:
-    """What is left when case, punctuation and look-alike characters are ignored."""
-    folded = _without_accents(text).casefold().translate(_LOOK_ALIKES)
-    return "".join(filter(str.isalnum, folded)).replace("rn", "m").replace("vv", "w")
+    """What is left when case, accents, punctuation and look-alike characters are ignored."""
+    kept = ""
+    # Twins are replaced twice, since decomposing both makes new ones and hides others.
+    for each in unicodedata.normalize("NFKD", text.translate(_AS_LATIN)).translate(_AS_LATIN):
+        name = unicodedata.name(each, "")
+        if variant := _LATIN_VARIANT.fullmatch(name):
+            each = variant[1]
+        # In other scripts than Latin, a mark can be a vowel or make another letter.
+        spells = unicodedata.category(each).startswith("M") and not kept[-1:].isascii()
+        if (each.isalnum() or spells or each == "|") and not name.endswith("FILLER"):
+            kept += each
+    return kept.casefold().translate(_LOOK_ALIKES).replace("rn", "m").replace("vv", "w")

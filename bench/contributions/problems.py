@@ -17,9 +17,12 @@ class Problem:
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path
-        text = f"{place}: {'warning' if self.warning else 'error'}: {self.message}"
-        # A stranger's text must not steer the terminal, or start a line of its own in a log.
-        return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+        return printable(f"{place}: {'warning' if self.warning else 'error'}: {self.message}")
+
+
+def printable(text: str) -> str:
+    """A stranger's text must not steer the terminal, or start a line of its own in a log."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def errors_in(problems: Iterable[Problem]) -> list[Problem]:

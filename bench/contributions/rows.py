@@ -34,7 +34,7 @@ def with_contributions(
         card = contribution.card
         others = [(other, name) for other, name in names.items() if other != card.id]
         if model := imitated(card.id, others) or imitated(card.name, others):
-            remarks[card.id] = f"{card.id} is left out: it imitates {model!r} in {results}."
+            remarks[card.id] = f"{card.id} is left out: it looks like {model!r} in {results}."
             continue
         if card.id in names:
             cards[card.id] = card

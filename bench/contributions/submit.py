@@ -21,7 +21,7 @@ from bench.contributions.entry import (
 )
 from bench.contributions.folder import CARD_FILE, SCORES_FILE, unsafe_entries
 from bench.contributions.gene_lists import FILE_TYPE, list_bytes, list_path
-from bench.contributions.problems import refuse
+from bench.contributions.problems import errors_in, printable, refuse
 from bench.contributions.rules import Rules
 from bench.contributions.scores import Field, ScoreRow, read_scores, write_scores
 from bench.datasets.catalog import dataset_cards
@@ -83,7 +83,12 @@ def submit(
     )
     document = parse_document(folder / CARD_FILE, text)
     card, problems = parse_card(document)
-    refuse(_REFUSED, [*problems, *card_problems(document, rules, names_in(folder.parent))])
+    problems += card_problems(document, rules, names_in(folder.parent))
+    if errors := errors_in(problems):
+        # What the options gave is in no file yet, so it has no line to point at.
+        given = {document.lines.get((key,)) for key in ("id", "name", "type")}
+        told = (p.message if not earlier or p.line in given else str(p) for p in errors)
+        raise BenchError("\n".join([_REFUSED, *map(printable, told)]))
     assert card
     scores = _kept_scores(folder, card.datasets.keys() - files.keys(), rules)
 

@@ -37,10 +37,10 @@ SCORE_FAULTS = {
 CARD_FAULTS = {
     ":2: .*'../pca' can't be an id": ("id: mine", "id: ../pca"),
     ":2: .*must be the folder's name": ("id: mine", "id: yours"),
-    ":3: .*imitates the method 'harmony'": ("Mine", "Harm0ny"),
-    ":3: .*imitates the method 'scvi'": ("Mine", "sc-Vl"),
-    ":3: .*imitates the method 'combat'": ("Mine", "CornBät"),
-    r":3: .*\\u043e' could disguise": ("Mine", "Harm\u043eny"),
+    ":3: .*looks like that of the method 'harmony'": ("Mine", "Harm0ny"),
+    ":3: .*looks like that of the method 'scvi'": ("Mine", "sc-Vl"),
+    ":3: .*looks like that of the method 'combat'": ("Mine", "CornBät"),
+    ":3: .*'Harm\u043eny' looks like that of the method 'harmony'": ("Mine", "Harm\u043eny"),
     ":3: .*reads as a badge": ("Mine", "Mine (rescored)"),
     ":4: .*'zero-shot' or 'integration'": ("zero-shot", "control"),
     ":5: .*Stale protocol 0": (f"protocol: {PROTOCOL_VERSION}", "protocol: 0"),
@@ -104,8 +104,8 @@ def test_ids_may_imitate_neither_ours_nor_each_other(here, cli):
     for method in ("pca", "cell-net", "ce11net"):
         here.contribute(method, name=f"Number {len(method)}")
     printed = cli("check", status=1)
-    assert "'pca' imitates the method 'pca'" in printed
-    assert "'ce11net' imitates the method 'cell-net'" in printed
+    assert "'pca' looks like that of the method 'pca'" in printed
+    assert "'ce11net' looks like that of the method 'cell-net'" in printed
 
 
 @pytest.mark.parametrize("name", ["method.yaml", "scores.csv", "."])

@@ -86,8 +86,8 @@ def test_a_bad_embedding_is_refused_and_nothing_is_lost(submitted, cli, change, 
     ("arguments", "message"),
     [
         ("../escape --name New --type zero-shot", "'../escape' can't be an id"),
-        ("new --name HARMONY --type zero-shot", "imitates the method 'harmony'"),
-        ("new --name mine --type zero-shot", "imitates the method 'mine'"),
+        ("new --name HARMONY --type zero-shot", "looks like that of the method 'harmony'"),
+        ("new --name mine --type zero-shot", "looks like that of the method 'mine'"),
         ("new --type zero-shot", "needs --name and --type"),
     ],
 )
