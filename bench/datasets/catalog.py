@@ -48,12 +48,14 @@ class DatasetCard(Card):
     study: str
     """Datasets of one study are not independent, so intervals resample studies."""
     citation: str
-    doi: str
+    doi: str | None = None
     origin: str
     """Where this copy comes from, and whose labels it has."""
     caveat: str
     batch_kind: Literal["technical", "partly-biological", "none"]
     batch_meaning: str
+    preselected_genes: bool = False
+    """The source kept only chosen genes, so the dataset can't test a way of choosing them."""
     cells: int | None = None
     genes: int | None = None
     labels: int | None = None

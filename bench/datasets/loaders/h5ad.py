@@ -19,6 +19,7 @@ from bench.datasets.catalog import Filter
 from bench.datasets.cells import column_text, usable_cells
 from bench.datasets.counts import canonical
 from bench.datasets.files.faults import reading
+from bench.datasets.form import SINGLE_BATCH
 from bench.datasets.genes import genes_of
 from bench.datasets.loaders.parts import Parts, passing
 from bench.errors import BenchError
@@ -30,7 +31,7 @@ def read(
     *,
     matrix: str,
     label: str,
-    batch: str,
+    batch: str | None = None,
     gene_filters: Sequence[dict] = (),
     gene_names: str | None = None,
     rounded: bool = False,
@@ -50,7 +51,8 @@ def read(
     genes = genes_of(var)
     if gene_names:
         genes.index = column_text(var, gene_names)
-    cells = obs.assign(label=column_text(obs, label), batch=column_text(obs, batch))
+    batches = column_text(obs, batch) if batch else SINGLE_BATCH
+    cells = obs.assign(label=column_text(obs, label), batch=batches)
     cells.index = make_index_unique(obs.index.astype(str))
     return Parts(*usable_cells(counts, cells, label=label, path=path), genes)
 

@@ -29,6 +29,11 @@ def gene_table(**names: Iterable[str]) -> pd.DataFrame:
     return genes.set_index("symbol" if "symbol" in genes else "ensembl", drop=False)
 
 
+def without_spike_ins(counts: pd.DataFrame) -> pd.DataFrame:
+    """Genes × cells, less the ERCC controls, which are added to each cell and aren't its own."""
+    return counts[~counts.index.str.startswith(("ERCC-", "ERCC_"))]
+
+
 def stack(batches: Sequence[Parts]) -> Parts:
     """All the batches' cells, on the genes that they share, in the first one's order."""
     genes = reduce(

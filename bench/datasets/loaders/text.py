@@ -6,7 +6,7 @@ import pandas as pd
 
 from bench.datasets.counts import canonical
 from bench.datasets.form import SINGLE_BATCH
-from bench.datasets.loaders.parts import Parts, gene_table, stack
+from bench.datasets.loaders.parts import Parts, gene_table, stack, without_spike_ins
 
 
 def marrow(*files: Path) -> Parts:
@@ -31,6 +31,27 @@ def cell_lines(*files: Path) -> Parts:
         cells = pd.DataFrame({"label": singlets["cell_line_demuxlet"], "batch": run})
         runs.append(Parts(counts.to_numpy().T, cells, gene_table(ensembl=counts.index)))
     return stack(runs)
+
+
+def rna_mixtures(*files: Path) -> Parts:
+    """One pair of files per protocol: counts, then annotations."""
+    runs = []
+    for counts_file, cells_file in zip(files[::2], files[1::2], strict=True):
+        shares = _table(cells_file)[["H2228_prop", "H1975_prop", "HCC827_prop"]]
+        counts = without_spike_ins(_table(counts_file))[shares.index]
+        labels = ["H2228 {:g}, H1975 {:g}, HCC827 {:g}".format(*row) for row in shares.to_numpy()]
+        run = counts_file.name.removesuffix(".count.csv.gz")
+        cells = pd.DataFrame({"label": labels, "batch": run}, index=shares.index)
+        runs.append(Parts(counts.to_numpy().T, cells, gene_table(ensembl=counts.index)))
+    return stack(runs)
+
+
+def malaria(counts_file: Path, cells_file: Path) -> Parts:
+    counts = _table(counts_file)
+    labels = _table(cells_file).loc[counts.columns, "absclust3"]
+    cells = pd.DataFrame({"label": labels, "batch": SINGLE_BATCH})
+    # The parasite's systematic ids, which Ensembl Protists uses too.
+    return Parts(counts.to_numpy().T, cells, gene_table(ensembl=counts.index))
 
 
 def skin(counts_file: Path, genes_file: Path, cells_file: Path, labels_file: Path) -> Parts:
