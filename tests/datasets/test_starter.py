@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bench.datasets.catalog import dataset_card, dataset_cards
+from bench.datasets.catalog import collection_ids, dataset_card, dataset_cards
 from bench.datasets.load import from_parts, read_sources
 
 STARTER = [card.id for card in dataset_cards().values() if card.fingerprint and card.sources]
@@ -26,6 +26,34 @@ MARKERS = {
     "skin": {"Basal": "Krt14", "IFE-KII": "Lor"},
     "cell-lines": {"HCC827": "ENSG00000146648"},  # EGFR, which that line amplifies
     "worm-embryo": {"AWA": "odr-7"},
+    "kidney-mouse": {"endothelial cell": "Kdr", "macrophage": "C1qa"},
+    "gut-mouse": {"Parietal cell": "Atp4a", "Paneth cell": "Lyz1", "Tuft cell": "Dclk1"},
+    "lung-immune": {"B cells": "CD79A", "Neutrophils": "S100A8", "NK cells": "GZMA"},
+    "blood-onek1k": {"bmem": "ENSG00000156738", "mononc": "ENSG00000203747"},  # MS4A1, FCGR3A
+    "pancreas-smartseq": {"alpha": "GCG", "gamma": "PPY", "delta": "SST"},
+    "rna-mixtures": {"H2228 0, H1975 0, HCC827 1": "ENSG00000146648"},
+    "pancreas-tumour": {"Acinar cells": "PRSS1", "RBCs": "HBB", "Fibroblasts": "COL1A1"},
+    "marrow-mouse": {"8Mk": "Pf4", "11DC": "Cd74", "18Eos": "Prg2"},
+    "brain-cortex": {"Interneuron": "Gad1", "Vsmc": "Acta2", "Pvm": "Mrc1"},
+    "spleen-sorted": {"NK_cell": "Gzma", "monocyte_or_neutrophil": "Lyz2"},
+    "malaria": {"F": "PBANKA_0515000"},  # P25, which female gametocytes store
+    "pancreas-embryo": {"Alpha": "Gcg", "Epsilon": "Ghrl", "Beta": "Ins2"},
+}
+
+# Cells, genes, labels and batches as counted in the source files, less what each card leaves out.
+SIZES = {
+    "kidney-mouse": (519, 23_341, 5, 6),
+    "gut-mouse": (1_871, 14_688, 22, 5),
+    "lung-immune": (800, 24_248, 4, 3),
+    "blood-onek1k": (7_811 - 4_717, 1_000, 4, 40 - 28),  # The 28 smallest donors
+    "pancreas-smartseq": (702, 2_000 - 11, 6, 3),  # Spike-ins
+    "rna-mixtures": (636, 13_906 - 26, 7, 2),  # Spike-ins
+    "pancreas-tumour": (1_926, 15_418, 20, 1),
+    "marrow-mouse": (2_730, 3_451, 19, 1),
+    "brain-cortex": (550, 19_972, 11, 1),
+    "spleen-sorted": (664 - 26, 20_190 - 83, 9, 1),  # Empty wells, and spike-ins
+    "malaria": (4_884, 4_890, 10, 1),
+    "pancreas-embryo": (739, 7_192, 8, 1),
 }
 
 
@@ -60,6 +88,7 @@ def test_matches_its_card(dataset_id):
     assert adata.X.has_canonical_format
     assert adata.X.getnnz(axis=1).all()
     assert adata.var_names.is_unique
+    assert not adata.var_names.str.match("ERCC[-_]").any()
     assert adata.obs_names.is_unique and adata.obs_names.is_monotonic_increasing
 
 
@@ -70,6 +99,30 @@ def test_markers_peak_in_their_cell_type(dataset_id):
     shares = adata[:, list(markers.values())].to_df() / np.asarray(adata.X.sum(axis=1))
     peaks = np.log1p(1e4 * shares).groupby(adata.obs["label"], observed=True).mean().idxmax()
     assert list(peaks) == list(markers)
+
+
+@pytest.mark.parametrize("dataset_id", SIZES)
+def test_card_has_the_sizes_of_its_source(dataset_id):
+    card = dataset_card(dataset_id)
+    assert (card.cells, card.genes, card.labels, card.batches) == SIZES[dataset_id]
+
+
+def test_datasets_that_share_a_study_say_so():
+    cards = [dataset_card(name) for name in collection_ids("starter")]
+    assert (len(cards), len({card.study for card in cards})) == (22, 19)
+    assert dataset_card("rna-mixtures").study == dataset_card("cell-lines").study
+
+
+def test_the_twelve_largest_donors_are_kept():
+    donors = parts_of("blood-onek1k").cells["batch"].value_counts()
+    assert (donors.sum(), len(donors)) == (7_811, 40)
+    assert set(from_sources("blood-onek1k").obs["batch"]) == set(donors.index[:12])
+
+
+def test_datasets_with_preselected_genes_have_no_split():
+    cards = [card for card in dataset_cards().values() if card.preselected_genes]
+    assert [card.id for card in cards] == ["blood-onek1k", "marrow-mouse", "pancreas-smartseq"]
+    assert not any(card.split for card in cards)
 
 
 def test_sorted_labels_agree_with_the_sample_in_the_source_id():

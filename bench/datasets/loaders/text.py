@@ -37,7 +37,8 @@ def rna_mixtures(*files: Path) -> Parts:
     """One pair of files per protocol: counts, then annotations."""
     runs = []
     for counts_file, cells_file in zip(files[::2], files[1::2], strict=True):
-        shares = _table(cells_file)[["H2228_prop", "H1975_prop", "HCC827_prop"]]
+        # The source has the names of two lines the wrong way round; the card says how we know.
+        shares = _table(cells_file)[["HCC827_prop", "H1975_prop", "H2228_prop"]]
         counts = without_spike_ins(_table(counts_file))[shares.index]
         labels = ["H2228 {:g}, H1975 {:g}, HCC827 {:g}".format(*row) for row in shares.to_numpy()]
         run = counts_file.name.removesuffix(".count.csv.gz")

@@ -8,7 +8,9 @@ doi: 10.1038/s41592-019-0425-8
 origin: >-
   The two RNA mixture plates of the study's sc_mixology repository (MIT licence), on the genes
   common to both. Spike-ins are left out. A label is the share of each line's RNA in the well, which
-  is known by design.
+  is known by design. We swap the source's names H2228 and HCC827: its pure wells of each express
+  the genes of the other, as identified by genotype in the study's own single cells. The groups are
+  unchanged.
 caveat: >-
   The wells hold mixed RNA, not cells. It comes from the same study as the lung cancer cell lines,
   so the two are not independent evidence. Genes are named by Ensembl id.
@@ -18,7 +20,7 @@ cells: 636
 genes: 13880
 labels: 7
 batches: 2
-fingerprint: "db2953f9cf215d38"
+fingerprint: "6b6cb0e062477592"
 loader: bench.datasets.loaders.text:rna_mixtures
 sources:
   - file: RNAmix_celseq2.count.csv.gz
