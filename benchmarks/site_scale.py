@@ -38,7 +38,7 @@ ANSWER = """async ([action, step]) => {
 }"""
 
 
-def write_results(results, n_methods, n_tissues):
+def write_results(results, n_methods, n_datasets):
     """Three seeds of every metric, and values by cell type; no maps."""
     random = np.random.default_rng(0)
     methods = pd.DataFrame(
@@ -56,9 +56,9 @@ def write_results(results, n_methods, n_tissues):
             rows = rows.merge(pd.DataFrame({name: values}), how="cross")
         return rows.assign(value=random.normal(rows.get("skill", 0), 0.05, len(rows)))
 
-    for tissue in (f"tissue-{index}" for index in range(n_tissues)):
+    for dataset in (f"tissue-{index}" for index in range(n_datasets)):
         jobs = methods.assign(
-            job=methods["method"] + tissue, method_name=methods["method"], status="ok", note=""
+            job=methods["method"] + dataset, method_name=methods["method"], status="ok", note=""
         ).assign(
             cpu_seconds=random.lognormal(3, 1, n_methods),
             peak_memory_mb=random.lognormal(7, 0.3, n_methods),
@@ -73,11 +73,11 @@ def write_results(results, n_methods, n_tissues):
             "labels": crossed(jobs, label=labels["label"], metric=per_label),
             "composition": crossed(labels, batch=["a", "b"]).assign(cells=100),
         }
-        folder = results / "embedding" / tissue
+        folder = results / "embedding" / dataset
         folder.mkdir(parents=True)
         for name, rows in tables.items():
             schema = TABLES[name]
-            rows = rows.assign(track="embedding", dataset=tissue)
+            rows = rows.assign(track="embedding", dataset=dataset)
             rows = rows.assign(**dict.fromkeys(set(schema.names) - set(rows)))
             table = pa.Table.from_pandas(rows, schema, preserve_index=False)
             pq.write_table(
@@ -85,14 +85,14 @@ def write_results(results, n_methods, n_tissues):
             )
 
 
-def main(n_methods=200, n_tissues=100):
+def main(n_methods=200, n_datasets=100):
     with TemporaryDirectory() as scratch:
         results, site = Path(scratch, "results"), Path(scratch, "site")
-        write_results(results, n_methods, n_tissues)
+        write_results(results, n_methods, n_datasets)
         cpu, elapsed = time.process_time(), time.perf_counter()
         build_site(results, site)
         cpu, elapsed = time.process_time() - cpu, time.perf_counter() - elapsed
-        print(f"{n_methods} methods × {n_tissues} tissues")
+        print(f"{n_methods} methods × {n_datasets} tissues")
         print(f"build: {cpu:.1f} s of CPU, {elapsed:.1f} s elapsed")
         time_explorer(site)
 

@@ -18,7 +18,7 @@ class Point(NamedTuple):
     x: float
     y: float
     comparable: bool
-    """False for a mean over fewer tissues than the others': drawn hollow, and on no front."""
+    """False for a mean over fewer datasets than the others': drawn hollow, and on no front."""
     remark: str = ""
 
 

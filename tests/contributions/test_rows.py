@@ -45,7 +45,7 @@ def test_partial_coverage_displaces_nobody(field):
 
 
 @pytest.mark.parametrize("kind", [None, "control"])
-def test_a_contribution_adds_no_tissue(field, kind):
+def test_a_contribution_adds_no_dataset(field, kind):
     if kind:
         field.publish("control-random", ["skin"], kind=kind)
     field.contribute(datasets=["skin", "pancreas-human", *MOUSE], value=0.1)

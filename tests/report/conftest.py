@@ -25,7 +25,7 @@ from bench.tracks.embedding.protocol import PROTOCOL_VERSION
 MARKUP = (
     '=1+1 <b id="live">x</b></script><a href="javascript:1">*y*</a> [z](javascript:1) {{7*7}} %{x}'
 )
-OWN_TISSUE = "My <b id='live'>lung & co, #1"
+OWN_DATASET = "My <b id='live'>lung & co, #1"
 LABELS = {"alpha": 60, "beta": 40, "rare": 4, MARKUP: 16}
 
 # Name, type and skill. Those with ids of their own have no card.
@@ -91,7 +91,7 @@ def write_result(results, dataset, method, *, batches=2, gap=None, fingerprint="
 
 @pytest.fixture(scope="session")
 def made_up():
-    return SimpleNamespace(write=write_result, markup=MARKUP, own_tissue=OWN_TISSUE)
+    return SimpleNamespace(write=write_result, markup=MARKUP, own_dataset=OWN_DATASET)
 
 
 @pytest.fixture(scope="session")
@@ -106,7 +106,7 @@ def results(tmp_path_factory):
                 gap = "undefined", "It knows human genes only."
             write_result(folder, card.id, method, batches=min(card.batches, 3), gap=gap)
     for method in ("pca", "harmony", "odd/../Id"):
-        write_result(folder, OWN_TISSUE, method)
+        write_result(folder, OWN_DATASET, method)
     return folder
 
 

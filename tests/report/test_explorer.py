@@ -56,26 +56,26 @@ def test_the_table_without_javascript_is_the_same(visit):
     expect(plain.locator(".controls")).to_be_hidden()
 
 
-def test_each_tissue_shows_its_own_values_and_ranks(visit, board):
+def test_each_dataset_shows_its_own_values_and_ranks(visit, board):
     page = visit("explorer/")
     ranks = bench.rank(board.scores.merge(board.jobs[["job", "method_type"]]))
-    for tissue, expected in ranks.groupby("dataset"):
-        page.get_by_label("Tissues", exact=True).select_option(label=dataset_cards()[tissue].name)
+    for dataset, expected in ranks.groupby("dataset"):
+        page.get_by_label("Tissues", exact=True).select_option(label=dataset_cards()[dataset].name)
         table = read(page)
         assert list(table)[: len(expected)] == list(expected["method"])
         for row in expected.itertuples():
             assert table[row.method]["Aggregate rank"]["text"] == number(row.aggregate_rank)
-        for row in board.values[board.values["dataset"] == tissue].itertuples():
+        for row in board.values[board.values["dataset"] == dataset].itertuples():
             text = "failed" if row.status == "failed" else number(round(row.value, 9), 3)
             assert table[row.method][row.metric]["text"] == text
 
 
 @pytest.mark.parametrize("tissue", ["pancreas-mouse", "blood-sorted"])
-def test_a_tissues_page_has_the_explorers_table(visit, tissue):
-    live = read(visit(f"explorer/?tissue={tissue}"))
+def test_a_datasets_page_has_the_explorers_table(visit, dataset):
+    live = read(visit(f"explorer/?tissue={dataset}"))
     for cells in live.values():
         del cells["Tissues"]
-    assert list(read(visit(f"tissue/{tissue}/")).items()) == list(live.items())
+    assert list(read(visit(f"tissue/{dataset}/")).items()) == list(live.items())
 
 
 def test_failed_and_undefined_differ_and_say_why(visit):
@@ -122,14 +122,14 @@ def test_a_preset_keeps_its_intervals(visit, board, preset, keeps):
     expect(page.get_by_role("status")).to_contain_text("The published ranking")
 
 
-def test_any_other_choice_of_tissues_loses_its_intervals(visit, board):
+def test_any_other_choice_of_datasets_loses_its_intervals(visit, board):
     page = visit("explorer/")
     page.get_by_role("button", name="Pick your own").click()
     page.get_by_role("button", name="Tick none").click()
     expect(page.get_by_role("status")).to_contain_text("Choose at least one tissue")
     chosen = ["pancreas-human", "pancreas-mouse", "blood-sorted"]
-    for tissue in chosen:
-        page.get_by_role("checkbox", name=dataset_cards()[tissue].name).check()
+    for dataset in chosen:
+        page.get_by_role("checkbox", name=dataset_cards()[dataset].name).check()
     expected = standings(board.ranks[board.ranks["dataset"].isin(chosen)])
     assert_standings(page, expected, intervals=False)
     page.get_by_role("button", name="Tick all").click()
@@ -142,8 +142,8 @@ def test_sliders_reweight_the_family_ranks(visit, board, weights):
     for family, weight in zip(FAMILIES.values(), weights, strict=True):
         page.get_by_role("slider", name=family.name).fill(str(weight))
     families = board.ranks.set_index("method")[list(FAMILIES)]
-    by_tissue = (families * weights).sum(axis=1) / (families.notna() * weights).sum(axis=1)
-    expected = by_tissue.groupby("method").mean()
+    by_dataset = (families * weights).sum(axis=1) / (families.notna() * weights).sum(axis=1)
+    expected = by_dataset.groupby("method").mean()
     shown = downloaded_table(page)
     np.testing.assert_allclose(shown["aggregate_rank"][expected.index], expected, atol=1e-8)
     positions = expected.drop("human-only").round(9).rank(method="min")

@@ -120,7 +120,7 @@ def test_another_collection_has_its_own_ranking(visit, made_up):
     page.get_by_role("link", name="Your own data").click()
     page.wait_for_url("**/explorer/own/")
     assert set(read(page)) == {"pca", "harmony", "odd/../Id"}
-    expect(page.get_by_role("option", name=made_up.own_tissue)).to_be_attached()
+    expect(page.get_by_role("option", name=made_up.own_dataset)).to_be_attached()
 
 
 def test_the_first_load_is_small_and_has_no_plotly(visit):

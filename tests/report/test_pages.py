@@ -82,7 +82,7 @@ def test_the_rank_view_draws_pythons_numbers(visit, board, made_up):
     expect(label).to_have_css("fill", "rgb(237, 241, 247)")
 
 
-def test_a_tissues_maps_follow_their_controls(visit, made_up):
+def test_a_datasets_maps_follow_their_controls(visit, made_up):
     page = visit("tissue/pancreas-mouse/")
     keys, canvas = page.locator(".keys button"), page.locator("canvas").first
     expect(keys).to_have_text(["alpha", "beta", made_up.markup, "rare"])
@@ -97,7 +97,7 @@ def test_a_tissues_maps_follow_their_controls(visit, made_up):
     expect(keys).to_have_text(["donor 0", "donor 1"])
 
 
-def test_a_tissues_heatmaps_hold_the_stored_values(visit, board):
+def test_a_datasets_heatmaps_hold_the_stored_values(visit, board):
     page = visit("tissue/pancreas-mouse/")
     stored = board.labels.query("dataset == 'pancreas-mouse' and label == 'beta'")
     values = stored.set_index(["metric", "method"])["value"]
@@ -118,7 +118,7 @@ def test_a_methods_page_has_its_ranks_losses_and_command(visit, board):
     page = visit("method/combat/")
     expect(page.get_by_role("link", name="https://github.com/scverse/scanpy")).to_be_visible()
     skin = board.ranks.set_index(["method", "dataset"]).loc["combat", "skin"]
-    row = page.locator(".by-tissue tr", has_text="Mouse skin")
+    row = page.locator(".by-dataset tr", has_text="Mouse skin")
     expect(row.locator("b")).to_have_text(number(skin["aggregate_rank"]))
 
     values = board.labels.query("label != 'rare'").set_index(
@@ -134,7 +134,7 @@ def test_a_methods_page_has_its_ranks_losses_and_command(visit, board):
     )
     command = page.locator(".command code").inner_text()
     assert command.startswith("bench run embedding --method combat ")
-    assert all(f"--dataset {tissue}" in command for tissue in board.jobs["dataset"])
+    assert all(f"--dataset {dataset}" in command for dataset in board.jobs["dataset"])
 
 
 def test_the_metrics_page_shows_the_controls(visit, board):

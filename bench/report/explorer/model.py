@@ -30,7 +30,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Unit:
-    """Something that is averaged over: a tissue."""
+    """Something that is averaged over: a dataset."""
 
     id: str
     name: str

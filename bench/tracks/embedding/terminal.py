@@ -26,7 +26,7 @@ def show_boards(results: TrackResults) -> list[pd.DataFrame]:
 
 
 def show_board(board: Board, badges: dict[str, tuple[str, ...]]) -> None:
-    tissues = board.ranks["dataset"].nunique()
+    datasets = board.ranks["dataset"].nunique()
     show_table(
         f"Collection: {board.collection}. Mean aggregate rank; lower is better",
         [
@@ -45,7 +45,7 @@ def show_board(board: Board, badges: dict[str, tuple[str, ...]]) -> None:
                 ", ".join([row.method_type, *badges.get(row.method, ())]),
                 number(row.mean_aggregate_rank),
                 interval(row.low, row.high),
-                f"{row.tissues}/{tissues}",
+                f"{row.tissues}/{datasets}",
                 NO_VALUE if pd.isna(row.verdict) else _against_baseline(row),
             )
             for row in board.standings.astype({"position": float}).itertuples()

@@ -45,8 +45,8 @@ def _worst(collection: Collection, differences: pd.DataFrame, sizes: pd.Series) 
     rows = [
         Heading(
             label,
-            collection.tissues[dataset].url,
-            f"{collection.tissues[dataset].name} · {counted(sizes[dataset, label], 'cell')}",
+            collection.datasets[dataset].url,
+            f"{collection.datasets[dataset].name} · {counted(sizes[dataset, label], 'cell')}",
         )
         for dataset, label in worst
     ]

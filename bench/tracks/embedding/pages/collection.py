@@ -14,8 +14,8 @@ from bench.report.page import records, slug
 from bench.results.grouping import OWN_COLLECTION, study_of
 from bench.results.load import TrackResults
 from bench.tracks.embedding.board import Board
+from bench.tracks.embedding.pages.datasets import ScoredDataset, datasets_of
 from bench.tracks.embedding.pages.methods import Method, methods_of
-from bench.tracks.embedding.pages.tissues import Tissue, tissues_of
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,12 @@ class Collection:
         return list(COMMUNITY_BADGES.values()) if shown else []
 
     @cached_property
-    def tissues(self) -> dict[str, Tissue]:
-        return tissues_of(self.board)
+    def datasets(self) -> dict[str, ScoredDataset]:
+        return datasets_of(self.board)
 
     @property
     def n_studies(self) -> int:
-        return len({study_of(tissue) for tissue in self.tissues})
+        return len({study_of(dataset) for dataset in self.datasets})
 
     @cached_property
     def standings(self) -> dict[str, dict[str, Any]]:
@@ -65,7 +65,7 @@ class Collection:
 
     @property
     def leaders(self) -> list[dict[str, Any]]:
-        """The standings of the methods that cover every tissue."""
+        """The standings of the methods that cover every dataset."""
         return [standing for standing in self.standings.values() if standing["position"]]
 
     @cached_property
@@ -75,5 +75,5 @@ class Collection:
         return 1, int(np.ceil(np.nanmax(ranks, initial=2)))
 
     def matrix(self, rows: pd.DataFrame, column: str) -> np.ndarray:
-        """A column of a table with a row per method and dataset, as methods × tissues."""
-        return as_matrix(rows, column, method=self.methods, dataset=self.tissues)
+        """A column of a table with a row per method and dataset, as methods × datasets."""
+        return as_matrix(rows, column, method=self.methods, dataset=self.datasets)

@@ -53,7 +53,7 @@ def explorer_of(collection: Collection) -> Explorer:
         name=f"cellboard-embedding-{slug(collection.board.collection)}",
         unit="tissue",
         rows=list(collection.methods.values()),
-        units=list(collection.tissues.values()),
+        units=list(collection.datasets.values()),
         columns=[
             *_overall(collection),
             *(column for raw, _ in families for column in raw),
@@ -187,29 +187,29 @@ def _run(collection: Collection) -> list[Column]:
 
 def _notes(collection: Collection, rows: pd.DataFrame) -> dict[int, list[Note]]:
     rows = rows[(rows["note"].fillna("") != "") | (rows["status"] != "ok")]
-    methods, tissues = list(collection.methods), list(collection.tissues)
+    methods, datasets = list(collection.methods), list(collection.datasets)
     notes = defaultdict(list)
     for row in rows.fillna({"note": ""}).itertuples():
         text = row.note if row.status == "ok" else f"{row.status}. {row.note}".strip()
-        note = Note(tissues.index(row.dataset), text, row.status == "failed")
+        note = Note(datasets.index(row.dataset), text, row.status == "failed")
         notes[methods.index(row.method)].append(note)
     return {method: sorted(own) for method, own in notes.items()}
 
 
 def _presets(collection: Collection) -> Iterator[Preset]:
-    tissues = list(collection.tissues.values())
+    datasets = list(collection.datasets.values())
     choices = {
-        ("human", "Human only"): [t for t in tissues if t.card and t.card.species == "human"],
-        ("technical", "Technical batches only"): [t for t in tissues if not t.warning],
+        ("human", "Human only"): [t for t in datasets if t.card and t.card.species == "human"],
+        ("technical", "Technical batches only"): [t for t in datasets if not t.warning],
     }
-    yield _preset(collection, "all", "All tissues", list(collection.tissues))
+    yield _preset(collection, "all", "All tissues", list(collection.datasets))
     for (name, label), chosen in choices.items():
-        if 1 < len(chosen) < len(tissues):
-            yield _preset(collection, name, label, [tissue.id for tissue in chosen])
+        if 1 < len(chosen) < len(datasets):
+            yield _preset(collection, name, label, [dataset.id for dataset in chosen])
 
 
-def _preset(collection: Collection, name: str, label: str, tissues: list[str]) -> Preset:
+def _preset(collection: Collection, name: str, label: str, datasets: list[str]) -> Preset:
     ranks = collection.board.ranks
-    table = standings(ranks[ranks["dataset"].isin(tissues)]).set_index("method")
-    units = pd.Index(collection.tissues).get_indexer(tissues).tolist()
+    table = standings(ranks[ranks["dataset"].isin(datasets)]).set_index("method")
+    units = pd.Index(collection.datasets).get_indexer(datasets).tolist()
     return Preset(name, label, units, uncertainties(table.reindex(collection.methods)))

@@ -24,7 +24,7 @@ class Showing:
     collection: Collection
     method: Method
     jobs: list[dict[str, Any]]
-    """In the order of the tissues, each with its `tissue` and its row of `ranks`, if any."""
+    """A job for each dataset, with the `ScoredDataset` and its row of `ranks`, if any."""
     losses: Heatmap | None
 
     @property
@@ -42,12 +42,12 @@ class Showing:
     @property
     def command(self) -> str:
         """Runs the same jobs. Capitals stand for the files that only their owner has."""
-        tissues = [job["tissue"] for job in self.jobs]
+        datasets = [job["dataset"] for job in self.jobs]
         method = shlex.quote(self.method.id) if self.method.card else "CARD.yaml"
         if self.method.contributed and self.method.contributed.command:
             method = f"contributions/{self.method.id}/{CARD_FILE}"
-        datasets = [f"--dataset {tissue.id if tissue.card else 'FILE'}" for tissue in tissues]
-        if not all(tissue.card for tissue in tissues):
+        datasets = [f"--dataset {dataset.id if dataset.card else 'FILE'}" for dataset in datasets]
+        if not all(dataset.card for dataset in datasets):
             datasets.append("--label KEY --batch KEY")
         lines = [f"bench run embedding --method {method} --results reproduced"]
         lines += [" ".join(datasets[start : start + 3]) for start in range(0, len(datasets), 3)]
@@ -100,8 +100,8 @@ def _showings(collection: Collection) -> Iterator[Showing]:
     worst = losses(collection)
     for method in collection.methods.values():
         own = [
-            jobs[key] | {"tissue": tissue, "ranks": ranks.get(key)}
-            for tissue in collection.tissues.values()
-            if (key := (method.id, tissue.id)) in jobs
+            jobs[key] | {"dataset": dataset, "ranks": ranks.get(key)}
+            for dataset in collection.datasets.values()
+            if (key := (method.id, dataset.id)) in jobs
         ]
         yield Showing(collection, method, own, worst.get(method.id))

@@ -15,14 +15,14 @@ class Control(NamedTuple):
     method: Method
     mean: float
     unbeaten: int
-    """The tissues where no ranked method scores higher."""
+    """The datasets where no ranked method scores higher."""
 
 
 class Evidence(NamedTuple):
-    """Means of one metric, all over the same tissues."""
+    """Means of one metric, all over the same datasets."""
 
     collection: Collection
-    tissues: int
+    datasets: int
     worst: float
     best: float
     """The range of the ranked methods."""

@@ -5,11 +5,11 @@ from bench.report.page import Page, TrackSite, macros_of
 from bench.results.load import TrackResults
 from bench.tracks.embedding.board import boards
 from bench.tracks.embedding.pages.collection import Collection
+from bench.tracks.embedding.pages.dataset_pages import dataset_list, dataset_pages
 from bench.tracks.embedding.pages.explorer import explorer_of, explorer_page
 from bench.tracks.embedding.pages.method_pages import method_list, method_pages
 from bench.tracks.embedding.pages.metrics import metrics_page
 from bench.tracks.embedding.pages.ranks import ranks_page
-from bench.tracks.embedding.pages.tissue_pages import tissue_list, tissue_pages
 from bench.tracks.embedding.pages.wanted import wanted_page
 
 
@@ -24,14 +24,14 @@ def site(results: TrackResults) -> TrackSite:
         pages += [
             explorer_page(collection, explorer, collections),
             ranks_page(collection, explorer, collections),
-            *tissue_pages(collection, explorer),
+            *dataset_pages(collection, explorer),
         ]
     if not collections:
         pages.append(
             Page("explorer/", "Results explorer", "", "embedding/empty.html", {}, tab="Embedding")
         )
     pages += [
-        tissue_list(collections),
+        dataset_list(collections),
         method_list(collections),
         *method_pages(collections),
         metrics_page(collections),

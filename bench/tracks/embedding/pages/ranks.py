@@ -27,7 +27,7 @@ def ranks_page(collection: Collection, explorer: Explorer, others: list[Collecti
         {
             "collection": collection,
             "collections": others,
-            "by_tissue": _by_tissue(collection, explorer),
+            "by_dataset": _by_dataset(collection, explorer),
             "mixing": mixing,
             "mixing_figure": scatter(
                 mixing,
@@ -48,7 +48,7 @@ def ranks_page(collection: Collection, explorer: Explorer, others: list[Collecti
     )
 
 
-def _by_tissue(collection: Collection, explorer: Explorer) -> Heatmap:
+def _by_dataset(collection: Collection, explorer: Explorer) -> Heatmap:
     methods = list(collection.methods.values())[: len(collection.standings)]
     ranks = explorer.headline.values[: len(methods)]
     cells = squares(ranks, shades(-ranks), number)
@@ -72,8 +72,8 @@ def _mixing(collection: Collection) -> list[Point]:
             method.type,
             means.at[method.id, "batch"],
             means.at[method.id, "biology"],
-            bool(means.at[method.id, "tissues"] == means["tissues"].max()),
-            counted(means.at[method.id, "tissues"], "tissue"),
+            bool(means.at[method.id, "datasets"] == means["datasets"].max()),
+            counted(means.at[method.id, "datasets"], "tissue"),
         )
         for method in collection.methods.values()
         if method.id in means.index
@@ -94,7 +94,7 @@ def _costs(collection: Collection) -> list[Point]:
                     standing["method"].type,
                     own["cpu_seconds"].mean(),
                     standing["mean_aggregate_rank"],
-                    len(own) == len(collection.tissues),
+                    len(own) == len(collection.datasets),
                     f"timed on {counted(len(own), 'tissue')} ({devices})",
                 )
             )

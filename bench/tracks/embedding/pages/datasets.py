@@ -1,4 +1,4 @@
-"""What the pages know of a tissue: its card if it has one, and its stored composition."""
+"""What the pages know of a dataset: its card if it has one, and its stored composition."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ _BIOLOGICAL = "The batches are partly biological, so mixing them also removes bi
 
 
 @dataclass(frozen=True)
-class Tissue(Unit):
+class ScoredDataset(Unit):
     card: DatasetCard | None
     composition: pd.DataFrame
     """Cells by cell type (rows, largest first) and batch."""
@@ -24,17 +24,17 @@ class Tissue(Unit):
         return int(self.composition.to_numpy().sum())
 
 
-def tissues_of(board: Board) -> dict[str, Tissue]:
+def datasets_of(board: Board) -> dict[str, ScoredDataset]:
     """By id, in order of name."""
     stored = dict(iter(board.composition.groupby("dataset")))
-    tissues = [
-        _tissue(dataset, stored.get(dataset, board.composition[:0]))
+    datasets = [
+        _dataset(dataset, stored.get(dataset, board.composition[:0]))
         for dataset in board.jobs["dataset"].unique()
     ]
-    return {tissue.id: tissue for tissue in sorted(tissues, key=lambda t: t.name.casefold())}
+    return {dataset.id: dataset for dataset in sorted(datasets, key=lambda t: t.name.casefold())}
 
 
-def _tissue(dataset: str, rows: pd.DataFrame) -> Tissue:
+def _dataset(dataset: str, rows: pd.DataFrame) -> ScoredDataset:
     card = dataset_cards().get(dataset)
     cells = rows.fillna({"batch": ""}).groupby(["label", "batch"])["cells"].sum()
     composition = cells.unstack(fill_value=0)
@@ -42,7 +42,7 @@ def _tissue(dataset: str, rows: pd.DataFrame) -> Tissue:
     facts = [card.species] if card else []
     if len(rows):
         facts += [counted(cells.sum(), "cell"), counted(composition.shape[1], "batch", "batches")]
-    return Tissue(
+    return ScoredDataset(
         id=dataset,
         name=dataset_name(dataset),
         url=f"tissue/{slug(dataset)}/",

@@ -1,4 +1,4 @@
-"""A page per tissue, and their list."""
+"""A page per dataset, and their list."""
 
 from collections.abc import Iterator
 
@@ -15,51 +15,53 @@ from bench.report.page import Page
 from bench.report.shading import DEEPEST, shades
 from bench.report.wording import counted, number
 from bench.tracks.embedding.pages.collection import Collection
+from bench.tracks.embedding.pages.datasets import ScoredDataset
 from bench.tracks.embedding.pages.explorer import HUES
 from bench.tracks.embedding.pages.methods import Method
-from bench.tracks.embedding.pages.tissues import Tissue
 
 
-def tissue_list(collections: list[Collection]) -> Page:
+def dataset_list(collections: list[Collection]) -> Page:
     winners = {}
     for collection in collections:
-        for tissue, ranks in collection.board.ranks.groupby("dataset"):
+        for dataset, ranks in collection.board.ranks.groupby("dataset"):
             best = ranks["method"][ranks["aggregate_rank"] == ranks["aggregate_rank"].min()]
-            winners[tissue] = [collection.methods[method] for method in best]
+            winners[dataset] = [collection.methods[method] for method in best]
     return Page(
         "tissue/",
         "Tissues",
         "The datasets that the methods are scored on.",
-        "embedding/tissues.html",
+        "embedding/datasets.html",
         {"collections": collections, "winners": winners},
         tab="Tissues",
     )
 
 
-def tissue_pages(collection: Collection, explorer: Explorer) -> Iterator[Page]:
+def dataset_pages(collection: Collection, explorer: Explorer) -> Iterator[Page]:
     board = collection.board
     failures = board.values[board.values["status"] == "failed"]
     tables = [dict(iter(table.groupby("dataset"))) for table in (board.labels, board.maps)]
-    for unit, tissue in enumerate(collection.tissues.values()):
-        labels, maps = (table.get(tissue.id) for table in tables)
-        failed = failures[failures["dataset"] == tissue.id]
-        drawn = _maps(collection, tissue, maps) if maps is not None else None
+    for unit, dataset in enumerate(collection.datasets.values()):
+        labels, maps = (table.get(dataset.id) for table in tables)
+        failed = failures[failures["dataset"] == dataset.id]
+        drawn = _maps(collection, dataset, maps) if maps is not None else None
         yield Page(
-            tissue.url,
-            tissue.name,
-            f"The ranking, cell types and maps of the tissue {tissue.name}. {tissue.about}",
-            "embedding/tissue.html",
+            dataset.url,
+            dataset.name,
+            f"The ranking, cell types and maps of the tissue {dataset.name}. {dataset.about}",
+            "embedding/dataset.html",
             {
                 "collection": collection,
-                "tissue": tissue,
+                "dataset": dataset,
                 "table": unit_table(explorer, unit),
-                "composition": _composition(tissue),
-                "by_label": [] if labels is None else _by_label(collection, tissue, labels, failed),
+                "composition": _composition(dataset),
+                "by_label": []
+                if labels is None
+                else _by_label(collection, dataset, labels, failed),
                 "hues": HUES,
                 "mapped": [] if maps is None else _among(collection, maps),
                 "n_mapped": 0 if maps is None else maps.groupby("method").size().max(),
             },
-            files={f"{tissue.url}maps.json": drawn} if drawn else {},
+            files={f"{dataset.url}maps.json": drawn} if drawn else {},
         )
 
 
@@ -69,26 +71,26 @@ def _among(collection: Collection, rows: pd.DataFrame) -> list[Method]:
     return [method for method in collection.methods.values() if method.id in present]
 
 
-def _cell_types(tissue: Tissue) -> list[Heading]:
-    sizes = tissue.composition.sum(axis=1)
+def _cell_types(dataset: ScoredDataset) -> list[Heading]:
+    sizes = dataset.composition.sum(axis=1)
     return [Heading(label, detail=counted(size, "cell")) for label, size in sizes.items()]
 
 
-def _composition(tissue: Tissue) -> Heatmap:
-    cells = tissue.composition.to_numpy(float)
+def _composition(dataset: ScoredDataset) -> Heatmap:
+    cells = dataset.composition.to_numpy(float)
     # Square roots keep a rare type's cells visible beside a common type's.
     levels = np.where(cells > 0, np.round(np.sqrt(cells / cells.max(initial=1)) * DEEPEST), np.nan)
-    batches = tissue.composition.sum()
+    batches = dataset.composition.sum()
     return Heatmap(
         "Cell type",
-        _cell_types(tissue),
+        _cell_types(dataset),
         [Heading(batch, detail=counted(size, "cell")) for batch, size in batches.items()],
         squares(cells, levels, lambda count: number(count, 0)),
     )
 
 
 def _by_label(
-    collection: Collection, tissue: Tissue, labels: pd.DataFrame, failed: pd.DataFrame
+    collection: Collection, dataset: ScoredDataset, labels: pd.DataFrame, failed: pd.DataFrame
 ) -> list[tuple[Metric, Heatmap]]:
     """Cell types × ranked methods, for each metric that has values by cell type."""
     methods = [m for m in _among(collection, pd.concat([labels, failed])) if m.ranked]
@@ -97,19 +99,19 @@ def _by_label(
     by_metric = dict(iter(labels.dropna(subset="value").groupby("metric")))
     for metric in (metric for metric in METRICS.values() if metric.id in by_metric and methods):
         table = by_metric[metric.id].pivot(index="label", columns="method", values="value")
-        values = table.reindex(index=tissue.composition.index, columns=columns).to_numpy(float)
+        values = table.reindex(index=dataset.composition.index, columns=columns).to_numpy(float)
         cells = squares(values, shades(values), number)
         for failure in failed[failed["metric"] == metric.id].itertuples():
             for row in cells if failure.method in columns else []:
                 row[columns[failure.method]] = Square("failed", "failed", failure.note)
         headings = [Heading(method.name, method.url) for method in methods]
-        heatmaps.append((metric, Heatmap("Cell type", _cell_types(tissue), headings, cells)))
+        heatmaps.append((metric, Heatmap("Cell type", _cell_types(dataset), headings, cells)))
     return heatmaps
 
 
-def _maps(collection: Collection, tissue: Tissue, maps: pd.DataFrame) -> str:
+def _maps(collection: Collection, dataset: ScoredDataset, maps: pd.DataFrame) -> str:
     by_method = maps.groupby("method")
     return maps_json(
         [by_method.get_group(method.id) for method in _among(collection, maps)],
-        dict(zip(("label", "batch"), tissue.composition.axes, strict=True)),
+        dict(zip(("label", "batch"), dataset.composition.axes, strict=True)),
     )
