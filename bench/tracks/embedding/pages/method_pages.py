@@ -46,11 +46,11 @@ class Showing:
         method = shlex.quote(self.method.id) if self.method.card else "CARD.yaml"
         if self.method.contributed and self.method.contributed.command:
             method = f"contributions/{self.method.id}/{CARD_FILE}"
-        datasets = [f"--dataset {dataset.id if dataset.card else 'FILE'}" for dataset in datasets]
+        options = [f"--dataset {dataset.id if dataset.card else 'FILE'}" for dataset in datasets]
         if not all(dataset.card for dataset in datasets):
-            datasets.append("--label KEY --batch KEY")
+            options.append("--label KEY --batch KEY")
         lines = [f"bench run embedding --method {method} --results reproduced"]
-        lines += [" ".join(datasets[start : start + 3]) for start in range(0, len(datasets), 3)]
+        lines += [" ".join(options[start : start + 3]) for start in range(0, len(options), 3)]
         return " \\\n  ".join(lines)
 
 
