@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from bench.datasets.catalog import dataset_cards
 from bench.embedders.catalog import BASELINE_OF_TYPE, UNRANKED_TYPES, method_cards
 from bench.errors import BenchError, unknown
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
@@ -23,7 +24,8 @@ def rank(scores: pd.DataFrame) -> pd.DataFrame:
 
     Methods are ranked on each of the twelve scored metrics, the ranks are averaged within each
     family, and the families are weighted (Hou et al., doi:10.64898/2026.01.06.698060). A missing
-    value ranks last. Controls and methods that see the labels are left out.
+    value ranks last. In stored results, the controls and the methods that see the labels are left
+    out. Every embedding that `score` scored is ranked, whatever its name.
 
     Parameters
     ----------
@@ -115,6 +117,19 @@ def standings(ranks: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns=names).reset_index(drop=True)
 
 
+def _from_a_run(scores: pd.DataFrame, is_control: pd.Series) -> pd.Series:
+    """The rows that `bench run` stored. Only there is `method` the id of one of our methods.
+
+    Elsewhere it is a name that the user chose, which says nothing of what the embedding has seen.
+    """
+    if "job" in scores:
+        return scores["job"].notna()
+    if "note" in scores and "route" not in scores:  # The columns that `score` gives.
+        return pd.Series(False, scores.index)
+    # With its columns cut, a run still shows by its published dataset or by its controls.
+    return scores["dataset"].isin([*dataset_cards(), *scores["dataset"][is_control]])
+
+
 def _checked(scores: pd.DataFrame) -> pd.DataFrame:
     """A copy with every optional column filled in, or the reason why it can't be ranked."""
     names = ["dataset", "method", "metric"]
@@ -143,6 +158,7 @@ def _checked(scores: pd.DataFrame) -> pd.DataFrame:
 
     given = scores.reindex(columns=["status", "note", "method_type"]).astype(object)
     types = rows["method"].map({card.id: card.type for card in method_cards().values()})
+    types = types.where(_from_a_run(scores, types == "control"))
     status = given["status"].where(given["status"].notna(), np.where(value.isna(), "failed", "ok"))
     return rows.assign(
         value=value.where(status == "ok"),

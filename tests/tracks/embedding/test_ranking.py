@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -96,9 +98,34 @@ def test_seeds_are_averaged_and_one_failed_seed_fails_the_mean():
     assert aggregate(first, second)["t"].to_dict() == {"b": 1, "a": 2, "c": 3}
 
 
-def test_controls_and_methods_that_see_labels_take_no_part():
-    scores = uniform("t", pca=0.5, new=0.4, scanvi=0.9, **{"control-shuffled": 1.0})
-    assert aggregate(scores)["t"].to_dict() == {"pca": 1, "new": 2}
+NAMESAKES = {"pca": 0.5, "new": 0.4, "scanvi": 0.9, "control-shuffled": 1.0}
+
+
+@pytest.mark.parametrize("dataset", ["mine", "skin"])
+def test_a_users_embedding_is_ranked_whatever_its_name(dataset):
+    scores = uniform(dataset, **NAMESAKES).assign(track="embedding", seed=0, status="ok", note="")
+    best_first = ["control-shuffled", "scanvi", "pca", "new"]
+    assert bench.rank(scores)["method"].tolist() == best_first
+    assert list(bench.plot(scores).layout.yaxis.ticktext) == best_first
+
+
+def test_a_run_leaves_out_its_controls_but_not_a_users_namesake_beside_them():
+    stored = uniform("t", pca=0.5, **{"control-shuffled": 1.0}).assign(job="0123")
+    assert aggregate(stored, uniform("t", scanvi=0.9))["t"].to_dict() == {"scanvi": 1, "pca": 2}
+
+
+def test_a_bare_table_is_a_runs_only_if_it_has_our_controls():
+    assert aggregate(uniform("t", **NAMESAKES))["t"].to_dict() == {"pca": 1, "new": 2}
+    assert aggregate(uniform("t", pca=0.5, scanvi=0.9))["t"].to_dict() == {"scanvi": 1, "pca": 2}
+
+
+@pytest.mark.parametrize(
+    "cut", [lambda t: t, lambda t: t[COLUMNS], lambda t: t.drop(columns="job")]
+)
+def test_published_scores_rank_without_the_controls_and_scanvi(cut):
+    scores = pd.read_parquet(Path(__file__).parents[3] / "results/embedding/skin/scores.parquet")
+    left_out = set(scores["method"][scores["status"] == "ok"]) - set(bench.rank(cut(scores)).method)
+    assert left_out == {"control-random", "control-shuffled", "scanvi"}
 
 
 def test_partial_methods_join_the_field_alone_and_displace_nobody():
@@ -126,7 +153,9 @@ def test_a_users_dataset_does_not_shrink_the_starter_field():
 
 def test_a_partial_method_meets_its_baseline_in_one_field():
     scores = pd.concat([uniform("t", harmony=0.5, combat=0.9), uniform("u", harmony=0.5)])
-    combat = dataset_ranks(mean_over_seeds(scores)).set_index("method").loc["combat"]
+    combat = (
+        dataset_ranks(mean_over_seeds(scores.assign(job="0"))).set_index("method").loc["combat"]
+    )
     assert (combat["aggregate_rank"], combat["baseline_rank"]) == (1, 2)
 
 
@@ -166,4 +195,4 @@ def test_bad_tables_are_refused_by_cause(worked, spoil, message):
 
 def test_nothing_to_rank_gives_an_empty_table(worked):
     assert bench.rank(worked[:0]).empty
-    assert bench.rank(uniform("t", **{"control-random": 0.1})).empty
+    assert bench.rank(uniform("skin", **{"control-random": 0.1})).empty
