@@ -25,8 +25,8 @@ ORDER = ["gof-wdist-mean", "seurat-vst", "gof-wdist-med", "gof-pp"]
 ORDER += ["hippo", "seurat-disp", "gof-qq", "scry", "random"]
 
 
-def write(results, design, method, status="ok", z=1.0):
-    values = {"k_low": 3, "k_high": 5, "k_true": 3, "Z": z, "recovery": 0.5}
+def write(results, design, method, status="ok", z=1.0, k=3):
+    values = {"k_low": k, "k_high": 5, "k_true": 3, "Z": z, "recovery": 0.5}
     scores = pd.DataFrame({"metric": list(values), "value": list(values.values())})
     tables = {"scores": scores.assign(status="ok", note="")}
     if status != "ok":
@@ -47,6 +47,10 @@ def write(results, design, method, status="ok", z=1.0):
     Store(results, "crafted").write(job, Outcome(tables))
 
 
+def boards_in(results):
+    return crafted_boards(Store(results, "crafted").read_all())
+
+
 @pytest.fixture(scope="module")
 def crafted(tmp_path_factory):
     results = tmp_path_factory.mktemp("crafted")
@@ -62,7 +66,7 @@ def crafted(tmp_path_factory):
 
 
 def test_verdicts_follow_the_tables(crafted):
-    found = [evidence for _, [evidence] in compare(crafted_boards(crafted))]
+    found = [evidence for _, [evidence] in compare(boards_in(crafted))]
     assert [evidence and evidence.verdict for evidence in found] == [
         *["agrees", "agrees", "partly", "agrees", "partly", None],
         *["agrees", None, None, None, None, None, None, None],
@@ -74,7 +78,7 @@ def test_verdicts_follow_the_tables(crafted):
 
 
 def test_the_tallies_count_a_failure_against_its_selector(crafted):
-    assert Dataset(*crafted_boards(crafted)).tallies == {
+    assert Dataset(*boards_in(crafted)).tallies == {
         "true_k": (24, 25),
         "beat_random": (24, 25),
     }
@@ -83,7 +87,7 @@ def test_the_tallies_count_a_failure_against_its_selector(crafted):
 def test_a_reversed_order_differs(tmp_path):
     for place, method in enumerate(ORDER[:-1]):
         write(tmp_path, SPARSE[0], method, z=place)
-    found = [evidence for _, [evidence] in compare(crafted_boards(tmp_path))]
+    found = [evidence for _, [evidence] in compare(boards_in(tmp_path))]
     assert (found[0], found[1].verdict, found[3].verdict) == (None, "differs", "differs")
 
 
@@ -107,6 +111,23 @@ def test_sparse_results_render(tmp_path, jobs):
     assert not re.search(r"\bnan\b|<NA>|None", unescape("".join(pages)))
 
 
+def test_an_invalid_test_shows_its_values_and_no_ranking(tmp_path):
+    for place, method in enumerate(ORDER):
+        write(tmp_path, "uncrafted", method, k=5)
+        for size, design in enumerate(SPARSE):
+            write(tmp_path, design, method, z=20 * size - place)
+    overview, own = site(load_results(tmp_path, "crafted")).pages
+    for page in (overview, own):
+        assert "The test is invalid here" in page.html()
+        assert "Mean rank" not in page.html()
+    assert 'id="separation"' in own.html()
+    assert not any(name.endswith("explorer.json") for name in own.files)
+    tested = [claim for claim, [evidence] in compare(boards_in(tmp_path)) if evidence]
+    assert len(tested) == 2
+    assert "tends to select sparse genes" in tested[0]
+    assert tested[1].startswith("Before crafting")
+
+
 def test_a_plot_places_its_points():
     series = Series("a", 0, np.array([1, 10, 10, 100]), np.array([0, 1, 1, np.nan]))
     plot = Plot(Scale("x", [1, 100], log=True), Scale("y", [0, 0.5, 4]), [series], True, 200, 100)
@@ -124,7 +145,7 @@ def test_in_a_browser(crafted, web_root, server, visit):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert page.locator("#live").count() == 0
 
-    standings = crafted_boards(crafted)[0].standings.dropna(subset="position")
+    standings = boards_in(crafted)[0].standings.dropna(subset="position")
     shown = page.locator("[data-section=placed] td[data-kind=headline] b").all_inner_texts()
     assert shown == [number(rank) for rank in standings["sparse"]]
     assert page.locator("#maps canvas").count() == 2 * len(ORDER) + 1

@@ -15,6 +15,7 @@ from bench.ranking.families import AGGREGATE, Families
 from bench.ranking.means import mean_standings, settled
 from bench.ranking.ranks import metric_ranks
 from bench.results.store import Store
+from bench.tracks.crafted.validity import check_base
 
 _SETTINGS = {"base": "the base", "subsamples": "the number of subsamples"}
 _KEYS = ["design", "method"]
@@ -45,9 +46,20 @@ class CraftedBoard:
         values = jobs.join(wide.reindex(columns=list(METRICS)), on="job")
         return values.assign(k_error=(values["k_low"] - values["k_true"]).abs())
 
+    @property
+    def invalid(self) -> bool:
+        """Whether every selector miscounts the cell types even before anything is crafted."""
+        return check_base(self.values).invalid
+
+    @property
+    def caveat(self) -> str:
+        """What the uncrafted base says against the ranking, if anything."""
+        return check_base(self.values).caveat if self.invalid or len(self.ranks) else ""
+
     @cached_property
     def ranks(self) -> pd.DataFrame:
-        return design_ranks(self.values)
+        """Empty where the test is invalid."""
+        return design_ranks(self.values[:0] if self.invalid else self.values)
 
     @cached_property
     def standings(self) -> pd.DataFrame:
@@ -56,6 +68,15 @@ class CraftedBoard:
         by_region = self.ranks.groupby(["method", "region"])[AGGREGATE].mean().unstack()
         means = settled(by_kind.join(by_region.reindex(columns=list(REGIONS))).astype(float))
         return crafted_standings(self.ranks).join(means, on="method")
+
+    @property
+    def exported(self) -> pd.DataFrame:
+        """`standings` for a file, with any `caveat`. An invalid test gives only names."""
+        table = self.standings
+        if self.invalid:
+            selectors = self.jobs[["method", "method_type"]].drop_duplicates(ignore_index=True)
+            table = selectors.reindex(columns=table.columns).astype({"position": "Int64"})
+        return table.assign(caveat=self.caveat) if self.caveat else table
 
     @property
     def designs(self) -> list[str]:

@@ -11,22 +11,28 @@ from bench.tracks.crafted.board import CraftedBoard, crafted_boards
 
 
 def show_boards(results: TrackResults) -> list[pd.DataFrame]:
-    tables = []
-    for board in crafted_boards(results.folder):
-        if len(board.standings):
-            _show_standings(board)
-        show_skipped(board)
-        uncrafted = board.values[~board.values["design"].isin(DESIGNS)]
-        if len(uncrafted):
-            _show_uncrafted(board.dataset, uncrafted)
-        subsamples = board.settings.get("subsamples")
-        tables.append(board.standings.assign(dataset=board.dataset, subsamples=subsamples))
-    return tables
+    return list(map(show_board, crafted_boards(results.tables)))
 
 
-def show_skipped(board: CraftedBoard) -> None:
+def show_board(board: CraftedBoard) -> pd.DataFrame:
+    """Returns the rows for `--out`."""
+    if len(board.standings):
+        _show_standings(board)
+    show_remarks(board)
+    uncrafted = board.values[~board.values["design"].isin(DESIGNS)]
+    if len(uncrafted):
+        _show_uncrafted(board.dataset, uncrafted)
+    return board.exported.assign(dataset=board.dataset, subsamples=board.settings.get("subsamples"))
+
+
+def show_remarks(board: CraftedBoard) -> None:
     for reason, designs in board.skipped.items():
         say(f"{board.dataset}: skipped {', '.join(designs)}. {reason}")
+    if board.caveat:
+        say(f"{board.dataset}: {board.caveat}")
+
+
+show_skipped = show_remarks  # TEMPORARY
 
 
 def _show_standings(board: CraftedBoard) -> None:

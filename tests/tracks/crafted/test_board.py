@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from bench.errors import BenchError
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
 from bench.tracks.crafted.board import crafted_boards, crafted_standings, design_ranks
+from bench.tracks.crafted.terminal import show_board
 
 SPARSE, MEDIUM, DENSE = "sparse-poisson-50", "medium-add-50", "dense-add-50"
 
@@ -35,8 +37,9 @@ def places(ranks, design):
 
 def write(results, design, method, subsamples=25, **scores):
     parameters = json.dumps({"subsamples": subsamples} if subsamples else {})
+    kind = "control" if method == "random" else "x"
     job = Job(
-        design + method, "crafted", "mine", method, method, "x", "f", 1, parameters, design=design
+        design + method, "crafted", "mine", method, method, kind, "f", 1, parameters, design=design
     )
     rows = pd.DataFrame({"metric": list(scores), "value": list(scores.values())})
     Store(results, "crafted").write(job, Outcome({"scores": rows.assign(status="ok", note="")}))
@@ -106,6 +109,43 @@ def test_regions_and_errors_on_either_side_of_the_true_k(tmp_path):
     best = board.standings.iloc[0]
     assert best[["method", "mean_rank", "sparse", "medium"]].tolist() == ["a", 1.25, 1.25, 1.25]
     assert (best["k_rank"], best["z_rank"], np.isnan(best["dense"])) == (1.5, 1, True)
+
+
+def checked_board(results, **found):
+    for z, method in enumerate("ab"):
+        write(results, SPARSE, method, k_low=4, k_true=4, Z=z)
+    for method, k in found.items():
+        write(results, "uncrafted", method, k_low=k, k_true=3)
+    return boards_in(results)[0]
+
+
+@pytest.mark.parametrize("found", [{"a": 4, "b": 2}, {"a": 4}, {"a": 4, "b": 4, "random": 3}])
+def test_a_base_that_every_selector_miscounts_gives_no_ranking(tmp_path, capsys, found):
+    board = checked_board(tmp_path, **found)
+    assert board.ranks.empty
+    assert board.standings.empty
+    written = show_board(board)
+    assert {"a", "b"} <= set(written["method"])
+    assert written[["position", "mean_rank", "low", "sparse"]].isna().all(axis=None)
+    assert written["caveat"].str.startswith("The test is invalid here").all()
+    printed = capsys.readouterr().out
+    assert "invalid" in printed
+    assert "95% interval" not in printed
+
+
+@pytest.mark.parametrize(
+    ("found", "caveat"),
+    [
+        ({"a": 3, "b": 4}, r".*say little: b \(4\)\."),
+        ({"a": 3, "random": 1}, ""),
+        ({}, ".*unchecked.*"),
+    ],
+)
+def test_other_bases_rank_and_say_what_the_check_found(tmp_path, found, caveat):
+    board = checked_board(tmp_path, **found)
+    assert board.standings["method"].tolist() == ["b", "a"]
+    assert re.fullmatch(caveat, board.caveat)
+    assert ("caveat" in board.exported) == bool(caveat)
 
 
 def test_different_numbers_of_subsamples_are_never_ranked_together(tmp_path):

@@ -28,8 +28,14 @@ Measure = Callable[[CraftedBoard], pd.Series]
 
 def compare(boards: list[CraftedBoard]) -> list[tuple[str, list[Evidence | None]]]:
     """Each finding and each board's evidence. The paper's eight are ranked among themselves."""
-    theirs = [replace(b, jobs=b.jobs[b.jobs["method"].isin(PAPERS_SELECTORS)]) for b in boards]
+    theirs = list(map(_papers_part, boards))
     return [(_named(claim), list(map(test, theirs))) for claim, test in FINDINGS]
+
+
+def _papers_part(board: CraftedBoard) -> CraftedBoard:
+    """Where the test is invalid, the crafted designs are no evidence for or against anything."""
+    jobs = board.jobs[board.jobs["method"].isin(PAPERS_SELECTORS)]
+    return replace(board, jobs=jobs[~jobs["design"].isin(DESIGNS)] if board.invalid else jobs)
 
 
 def _named(text: str) -> str:

@@ -16,7 +16,7 @@ _DOWNLOADS = ("scores", "ranks", "standings", "candidates", "jobs")
 
 
 def site(results: TrackResults) -> TrackSite:
-    datasets = list(map(Dataset, crafted_boards(results.folder)))
+    datasets = list(map(Dataset, crafted_boards(results.tables)))
     pages = [_dataset_page(each, datasets) for each in datasets]
     macros = macros_of("crafted/shared.html", datasets=datasets, records=records)
     if not datasets:
@@ -47,9 +47,10 @@ def _findings_page(datasets: list[Dataset]) -> Page:
 
 def _dataset_page(dataset: Dataset, datasets: list[Dataset]) -> Page:
     board = dataset.board
-    explorer = explorer_of(dataset) if board.designs else None
+    explorer = explorer_of(dataset) if board.designs and not board.invalid else None
     mapped, maps = figures.design_maps(dataset)
-    files = parquet_files(dataset.url, {name: getattr(board, name) for name in _DOWNLOADS})
+    downloads = {name: getattr(board, name) for name in _DOWNLOADS} | {"standings": board.exported}
+    files = parquet_files(dataset.url, downloads)
     if explorer:
         files[f"{dataset.url}explorer.json"] = payload(explorer)
     if maps:
@@ -66,7 +67,7 @@ def _dataset_page(dataset: Dataset, datasets: list[Dataset]) -> Page:
             "percent": CRAFTED_PERCENT,
             "table": explorer and published_table(explorer),
             "regions": figures.regions_plot(board.host_genes) if len(board.host_genes) else None,
-            "by_design": explorer and heatmaps.by_design(dataset),
+            "by_design": board.designs and heatmaps.by_design(dataset),
             "z_plots": figures.z_plots(dataset),
             "mapped": mapped,
             "uncrafted": heatmaps.uncrafted(dataset),
