@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bench.cli.rank import DEFAULT_TRACK, TrackName
+from bench.cli.options import DEFAULT_TRACK, TrackName
 from bench.errors import BenchError, unknown
 from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, Results
 from bench.terminal.output import say, warn

@@ -1,22 +1,20 @@
 """`bench rank`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from bench.cli.options import DEFAULT_TRACK, ResultsToRead, TrackName
 from bench.errors import BenchError
-from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, OutTable, Results
+from bench.results.folders import folder_to_read, pointer_to_private
+from bench.terminal.options import CONTRIBUTIONS, Contributions, OutTable
 from bench.terminal.output import warn, write_table
 from bench.track import tracks
-
-TrackName = StrEnum("TrackName", list(tracks()))  # type: ignore[misc]
-DEFAULT_TRACK = next(iter(TrackName))
 
 
 def rank(
     track: Annotated[TrackName, typer.Option(help="Whose boards to print.")] = DEFAULT_TRACK,
-    results: Results = RESULTS,
+    results: ResultsToRead = None,
     contributions: Contributions = CONTRIBUTIONS,
     out: OutTable = None,
 ) -> None:
@@ -27,16 +25,21 @@ def rank(
     from bench.contributions.rows import with_contributions
     from bench.results.load import load_results
 
-    loaded = load_results(results, track.value)
+    folder = folder_to_read(results, track)
+    pointer = not results and pointer_to_private(folder, f"bench rank --track {track}", track)
+    loaded = load_results(folder, track.value)
     if tracks()[track].contribution:
-        checked = check(contributions, results)
+        checked = check(contributions, folder)
         # One faulty contribution must not hide the rest of the board.
         for name in sorted(checked.problems.keys() - checked.sound.keys()):
             warn(f"The contribution {name!r} is left out. To see why, run: bench check")
         loaded = with_contributions(loaded, checked.sound.values())
         for remark in loaded.remarks.values():
             warn(remark)
-    if not (tables := tracks()[track].show_boards(loaded)):
-        raise BenchError(f"{results} holds no {track} results. Make some with: bench run {track}")
+    tables = tracks()[track].show_boards(loaded)
+    for message in filter(None, [*loaded.warnings, pointer]):
+        warn(message)
+    if not tables:
+        raise BenchError(f"{folder} holds no {track} results. Make some with: bench run {track}")
     if out:
         write_table(pd.concat(tables), out)

@@ -1,7 +1,7 @@
 """Community rows, added to a track's published tables."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pandas as pd
@@ -61,7 +61,8 @@ def with_contributions(
                 if rescored
                 else _claimed_tables(contribution, shown)
             )
-    return TrackResults(results, track, stacked(published.tables, added), badges, cards, remarks)
+    tables = stacked(published.tables, added)
+    return replace(published, tables=tables, badges=badges, cards=cards, remarks=remarks)
 
 
 def job_of(card: ContributionCard, field: Field) -> Job:

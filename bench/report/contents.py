@@ -23,11 +23,14 @@ def site_pages(results: Path, contributions: Path | None = None) -> list[Page]:
         track.site(with_contributions(load_results(results, name), checked.sound.values()))
         for name, track in tracks().items()
     ]
-    pages = [Page("", "Cellboard", _SUMMARY, "home.html", {"sites": sites}, tab="Home")]
+    stale = [text for site in sites for text in site.results.warnings]
+    pages = [Page("", "Cellboard", _SUMMARY, "home.html", {"sites": sites}, "Home", warnings=stale)]
     for site in sites:
         # The manual may link to the pages of a track with no results. The header should not.
         listed = site.url or not any(other.url for other in sites)
-        pages += site.pages if listed else [replace(page, tab="") for page in site.pages]
+        for page in site.pages:
+            tab = page.tab if listed else ""
+            pages.append(replace(page, tab=tab, warnings=site.results.warnings))
     return pages + selector_pages(sites)
 
 

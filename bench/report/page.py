@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -35,6 +35,8 @@ class Page:
     """Its name in the site's header, if it is listed there."""
     files: dict[str, str | bytes] = field(default_factory=dict)
     """What it loads or links to, by path from the site's root."""
+    warnings: Sequence[str] = ()
+    """Shown above all else."""
 
     @property
     def source(self) -> str:
@@ -54,7 +56,8 @@ class Page:
 
     def html(self) -> str:
         template = _templates().get_template(self.template)
-        return template.render(self.context, page=self, root="../" * self.url.count("/"))
+        body = template.render(self.context, page=self, root="../" * self.url.count("/"))
+        return "".join(f'<p class="notice">{escape(text)}</p>\n' for text in self.warnings) + body
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from mkdocs.structure.pages import Page
 from bench.errors import BenchError
 from bench.report.contents import site_files, site_pages
 from bench.report.page import Page as GeneratedPage
+from bench.results.folders import PRIVATE
+from bench.results.grouping import without_cards
 
 
 class CellboardConfig(Config):
@@ -25,7 +27,13 @@ class CellboardConfig(Config):
 class CellboardPlugin(BasePlugin[CellboardConfig]):
     @cached_property
     def pages(self) -> list[GeneratedPage]:
-        """Those of the configured results, unless `build_site` has put others here."""
+        """Those of the published results, unless `build_site` has put a user's here."""
+        if strays := without_cards(Path(self.config.results)):
+            raise PluginError(
+                f"Only datasets that have cards are published. Move {', '.join(map(str, strays))} "
+                f"to the same place under {PRIVATE}/, and see them with: "
+                f"bench site --results {PRIVATE} --out DIR"
+            )
         try:
             return site_pages(Path(self.config.results), Path(self.config.contributions))
         except BenchError as error:

@@ -1,5 +1,6 @@
 """One track's results, in memory: what its boards are made from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ class TrackResults:
     folder: Path
     track: str
     tables: Tables
+    warnings: Sequence[str] = ()
+    """To show with the boards: the scores that a later run failed to bring up to date."""
     badges: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """`community` and perhaps `rescored`, where the method's rows are a contribution's."""
     cards: dict[str, Any] = field(default_factory=dict)
@@ -34,7 +37,8 @@ class TrackResults:
 
 
 def load_results(folder: Path, track: str) -> TrackResults:
-    return TrackResults(folder, track, Store(folder, track).read_all())
+    store = Store(folder, track)
+    return TrackResults(folder, track, store.read_all(), store.stale_warnings())
 
 
 def stacked(tables: Tables, added: list[Tables]) -> Tables:

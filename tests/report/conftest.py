@@ -43,7 +43,7 @@ METHODS = {
 }
 
 
-def write_result(results, dataset, method, *, batches=2, gap=None, fingerprint="f" * 16):
+def write_result(results, dataset, method, *, batches=2, gap=None, fingerprint="f" * 16, job=None):
     """Store a made-up job. `gap` is a status and a reason, which then hold for every metric."""
     name, method_type, skill = METHODS.get(method, (method, "zero-shot", 0.5))
     random = np.random.default_rng([*f"{dataset}{method}".encode()])
@@ -85,7 +85,8 @@ def write_result(results, dataset, method, *, batches=2, gap=None, fingerprint="
             "libraries": json.dumps({"numpy": "2.0"}),
         }
     slot = "embedding", dataset, method
-    job = Job(random.bytes(8).hex(), *slot, name, method_type, fingerprint, PROTOCOL_VERSION, "{}")
+    job = job or random.bytes(8).hex()
+    job = Job(job, *slot, name, method_type, fingerprint, PROTOCOL_VERSION, "{}")
     Store(results, "embedding").write(job, Outcome(tables | {"scores": scores}, provenance))
 
 

@@ -128,7 +128,7 @@ def test_a_contributed_list_is_badged_and_has_a_page_of_its_claims():
     )
     tables = Runs().on("skin").add("theirs", None, 0.9).tables()
     badges, cards = {"theirs": ("community",)}, {card.id: card}
-    atlas = site(TrackResults(Path("results"), "atlas", tables, badges, cards))
+    atlas = site(TrackResults(Path("results"), "atlas", tables, badges=badges, cards=cards))
     pages = [*atlas.pages, *selector_pages([atlas])]
     html = {
         page.url: page.html()

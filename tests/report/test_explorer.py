@@ -70,7 +70,7 @@ def test_each_dataset_shows_its_own_values_and_ranks(visit, board):
             assert table[row.method][row.metric]["text"] == text
 
 
-@pytest.mark.parametrize("tissue", ["pancreas-mouse", "blood-sorted"])
+@pytest.mark.parametrize("dataset", ["pancreas-mouse", "blood-sorted"])
 def test_a_datasets_page_has_the_explorers_table(visit, dataset):
     live = read(visit(f"explorer/?tissue={dataset}"))
     for cells in live.values():
