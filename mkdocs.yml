@@ -50,6 +50,7 @@ plugins:
       manual:
         - usage.md
         - files.md
+        - scib.md
         - selectors.md
         - pretrained.md
         - cluster.md

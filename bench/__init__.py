@@ -7,16 +7,18 @@ if TYPE_CHECKING:
     from bench.datasets.load import load_dataset
     from bench.tracks.embedding.pages.notebook import plot
     from bench.tracks.embedding.ranking import rank
+    from bench.tracks.embedding.scib_table import scib_scores
     from bench.tracks.embedding.scoring import score
     from bench.tracks.selection import select_genes
 
-__all__ = ["load_dataset", "plot", "rank", "score", "select_genes"]
+__all__ = ["load_dataset", "plot", "rank", "scib_scores", "score", "select_genes"]
 
 # Imported on first use, so that the command line and the site start without the scientific stack.
 _MODULES = {
     "load_dataset": "bench.datasets.load",
     "plot": "bench.tracks.embedding.pages.notebook",
     "rank": "bench.tracks.embedding.ranking",
+    "scib_scores": "bench.tracks.embedding.scib_table",
     "score": "bench.tracks.embedding.scoring",
     "select_genes": "bench.tracks.selection",
 }
