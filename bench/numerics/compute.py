@@ -1,14 +1,17 @@
 """How the metrics use the processor: compiled kernels, on threads that never change a result."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
 import numba
 import scipy.linalg  # noqa: F401  Loads SciPy's BLAS, so that `_blas` finds it.
+from numba.core.caching import FunctionCache
 from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
@@ -16,15 +19,43 @@ Result = TypeVar("Result")
 
 # A kernel's sums may be regrouped to use SIMD; the grouping is fixed when it is compiled.
 _OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "nsz"}, "no_cfunc_wrapper": True}
-# The cache notices a change to a kernel's own file only, not to the steps that it imports.
-kernel = numba.njit(nogil=True, cache=True, **_OPTIONS)
-# Steps, which only kernels call, allocate nothing. So they can do without reference counts.
+# A step is a compiled function that only kernels call. It allocates nothing, so it can do without
+# numba's reference counts.
 step = numba.njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
 inlined = numba.njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 _lock = Lock()
 _limits = ExitStack()
 _users = 0
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function at its first call, and keep the machine code on disk for later runs."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # There is no folder to write to, so every run compiles.
+        compiled._cache = _SourceCache(function)
+    return compiled
+
+
+class _SourceCache(FunctionCache):
+    """numba's cache watches a kernel's own file alone, and not the code that it imports.
+
+    Kernels import from their own folder and from this one, so this cache watches both.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Read at import, so that code edited later is not mistaken for what this process runs.
+        folders = Path(function.__code__.co_filename).parent, Path(__file__).parent
+        self._sources = tuple(map(_digest_of_sources, folders))
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return super()._index_key(signature, codegen), self._sources
+
+
+@cache
+def _digest_of_sources(folder: Path) -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(folder.glob("*.py"))))).hexdigest()
 
 
 @cache
