@@ -3,11 +3,12 @@
 A block of vectors is filtered with Chebyshev polynomials, and rotated towards the eigenvectors in
 between. Unlike Lanczos, this multiplies many vectors at once, which is far cheaper per vector, and
 finds a repeated eigenvalue as often as it occurs. SciPy's ARPACK also holds the GIL, and restarts
-from an unseeded generator.
+from an unseeded generator, so it serves only when our iteration does not converge.
 """
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import eigsh
 
 from bench.numerics.compute import kernel, run_tasks, step
 from bench.numerics.simd import LANES, load, multiply_add, repeat, store
@@ -23,15 +24,24 @@ def dominant_eigenpairs(
     if matrix.shape[0] <= 4 * count + 50:
         values, vectors = np.linalg.eigh(matrix.toarray())
     else:
-        values, vectors = _iterate(matrix, count, threads)
-        vectors = vectors.astype(np.float64)
-        # Single precision can't tell how far these are from 1, which a diffusion map divides by.
-        near = values > 0.99
-        basis = _orthonormal(vectors[:, near])
-        values[near], rotation = np.linalg.eigh(basis.T @ (matrix @ basis))
-        vectors[:, near] = basis @ rotation
+        try:
+            values, vectors = _refined(matrix, *_iterate(matrix, count, threads))
+        except np.linalg.LinAlgError:
+            start = np.random.default_rng(0).normal(size=matrix.shape[0])
+            values, vectors = eigsh(matrix, count, which="LM", v0=start)
     order = np.argsort(-np.abs(values), kind="stable")[:count]
     return values[order], vectors.T[order]
+
+
+def _refined(
+    matrix: sparse.csr_array, values: np.ndarray, vectors: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Solve again, in double precision, for the values near 1: a diffusion map divides by 1 − λ."""
+    vectors, near = vectors.astype(np.float64), values > 0.99
+    basis = _orthonormal(vectors[:, near])
+    values[near], rotation = np.linalg.eigh(basis.T @ (matrix @ basis))
+    vectors[:, near] = basis @ rotation
+    return values, vectors
 
 
 def _iterate(matrix: sparse.csr_array, count: int, threads: int) -> tuple[np.ndarray, np.ndarray]:
@@ -67,7 +77,7 @@ def _iterate(matrix: sparse.csr_array, count: int, threads: int) -> tuple[np.nda
         if residuals[:count].max() < _TOLERANCE:
             return values[:count], block[:, :count]
         degrees, edge = _next_filter(values, residuals, count)
-    raise RuntimeError("The diffusion map's eigenvectors did not converge.")
+    raise np.linalg.LinAlgError("The eigenvectors did not converge.")
 
 
 def _next_filter(values: np.ndarray, residuals: np.ndarray, count: int) -> tuple[np.ndarray, float]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from bench.numerics import eigen
 from bench.numerics.eigen import _orthonormal, dominant_eigenpairs
 
 SPECTRA = {
@@ -31,6 +32,13 @@ def test_eigenpairs(rotation, name):
     np.testing.assert_allclose(np.sort(values), np.sort(expected), atol=1e-5)
     np.testing.assert_allclose(vectors @ vectors.T, np.eye(20), atol=1e-5)
     np.testing.assert_allclose(matrix @ vectors.T, vectors.T * values, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["both signs", "mirrored", "crowded", "near 1"])
+def test_arpack_takes_over_when_the_iteration_does_not_converge(rotation, name, monkeypatch):
+    monkeypatch.setattr(eigen, "_MOST_ROUNDS", 1)
+    monkeypatch.setattr(eigen, "_TOLERANCE", 1e-30)
+    test_eigenpairs(rotation, name)
 
 
 def test_values_near_1_keep_their_distance_from_it(rotation):
