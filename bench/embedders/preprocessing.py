@@ -6,7 +6,7 @@ from anndata import AnnData
 
 
 def log_normalised(counts: AnnData) -> AnnData:
-    """A copy holding log1p of counts per 10,000."""
+    """A copy holding ln(1 + counts per 10,000), by scanpy, as the methods' own tutorials do."""
     logged = sc.pp.normalize_total(counts, target_sum=1e4, copy=True)
     sc.pp.log1p(logged)
     return logged

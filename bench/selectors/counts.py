@@ -14,9 +14,9 @@ from scipy import sparse
 
 from bench.numerics.compute import kernel
 from bench.numerics.groups import cells_by_label
+from bench.numerics.normalisation import Normalised, per_10k, variances_from
 from bench.selectors.catalog import Input
 from bench.selectors.histograms import Histograms, histograms_of
-from bench.selectors.normalised import Normalised, variances_from
 
 Value = TypeVar("Value")
 
@@ -163,13 +163,13 @@ class Counts:
     @_shared
     def cp10k(self) -> Normalised:
         """Counts per 10,000."""
-        return Normalised(self.matrix, 1e4 / self.depths)
+        return per_10k(self.matrix, self.depths)
 
     @property
     @_shared
     def log_cp10k(self) -> Normalised:
         """ln(1 + counts per 10,000), as Seurat normalises."""
-        return Normalised(self.matrix, 1e4 / self.depths, np.e)
+        return per_10k(self.matrix, self.depths, log=True)
 
     @property
     @_shared

@@ -5,9 +5,9 @@ from scipy.special import log_ndtr, ndtr
 from scipy.stats import false_discovery_control
 
 from bench.errors import BenchError
+from bench.numerics.normalisation import Normalised
 from bench.selectors.counts import Counts
 from bench.selectors.depth_pools import depth_pools
-from bench.selectors.normalised import Normalised
 from bench.selectors.scores import Scores
 
 

@@ -7,8 +7,8 @@ from scipy.optimize import leastsq
 
 from bench.errors import BenchError
 from bench.numerics.compute import run_tasks
+from bench.numerics.normalisation import Normalised
 from bench.selectors.counts import Counts
-from bench.selectors.normalised import Normalised
 from bench.selectors.scores import Scores
 from bench.selectors.smoothing import inverse_density_weights, weighted_lowess, weighted_median
 

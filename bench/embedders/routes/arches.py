@@ -12,6 +12,7 @@ from scvi.model import SCANVI, SCVI
 from bench.embedders.embedding import Embedding
 from bench.embedders.routes.likelihood import use_quick_likelihood
 from bench.embedders.variational import UNLABELLED, load_weights, weights_of
+from bench.numerics.normalisation import log_cp10k
 
 ARCHITECTURE = {
     "n_layers": 2,
@@ -61,14 +62,10 @@ def reconstruction_distances(
     for start in range(0, len(cells), 64):
         block = cells[start : start + 64]
         draws = model.posterior_predictive_sample(indices=block, n_samples=DRAWS).todense()
-        expected = torch.from_numpy(_logged(draws).mean(axis=2))
-        observed = torch.from_numpy(_logged(counts[block].toarray()))
+        expected = torch.from_numpy(sum(map(log_cp10k, np.moveaxis(draws, 2, 0))).toarray() / DRAWS)
+        observed = torch.from_numpy(log_cp10k(counts[block]).toarray())
         distances.append(1 - torch.cosine_similarity(expected, observed).numpy())
     return np.concatenate(distances).clip(0, 2)
-
-
-def _logged(counts: np.ndarray) -> np.ndarray:
-    return np.log1p(1e4 * counts / counts.sum(axis=1, keepdims=True).clip(min=1))
 
 
 def _selected(cells: AnnData) -> AnnData:

@@ -89,5 +89,4 @@ def _unit(rows: np.ndarray) -> np.ndarray:
 
 def _logged(cells: AnnData) -> sparse.csr_array:
     """Log counts per 10,000 of the selected genes, with depths taken over all genes."""
-    selected = cells.var["selected"].to_numpy()
-    return log_cp10k(cells.X, genes=selected, precision=np.float64).astype(np.float32)
+    return log_cp10k(cells.X, cells.var["selected"].to_numpy())

@@ -8,12 +8,12 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.special import entr
 
-from bench.metrics.atlas.expression import by_batch, gene_moments, top_genes
+from bench.metrics.atlas.expression import by_batch, top_genes
 from bench.numerics.compute import run_tasks
 from bench.numerics.groups import cells_by_label
 from bench.numerics.leiden import leiden
 from bench.numerics.neighbours import nearest_neighbours
-from bench.numerics.normalisation import normalised
+from bench.numerics.normalisation import log_cp10k, per_10k
 from bench.numerics.pca import Matrix, pca
 
 RESOLUTIONS = tuple(step / 10 for step in range(1, 21))
@@ -84,10 +84,10 @@ def neighbours_before(counts: Matrix, batches: np.ndarray, width: int) -> list[n
     k = _LOCAL_NEIGHBOURS if smallest >= _LOCAL_NEIGHBOURS else smallest // 2
     found = []
     for _, own in by_batch(counts, batches):
-        values = normalised(own, 1e4)
-        means, variances = gene_moments(values)
-        genes = top_genes(variances / np.where(means > 0, means, 1), _LOCAL_GENES)
-        points = pca(values[:, genes].log1p(), width, scale=True, cap=10).scores
+        scaled = per_10k(own, own.sum(axis=1, dtype=float))
+        dispersions = scaled.variances / np.where(scaled.means > 0, scaled.means, 1)
+        genes = top_genes(dispersions, _LOCAL_GENES)
+        points = pca(log_cp10k(own, genes), width, scale=True, cap=10).scores
         found.append(nearest_neighbours(points, k).indices)
     return found
 

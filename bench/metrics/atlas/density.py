@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from bench.errors import BenchError
 from bench.metrics.atlas.expression import by_batch, gene_moments, top_genes
 from bench.numerics.compute import kernel, run_tasks
 from bench.numerics.neighbours import nearest_neighbours
-from bench.numerics.normalisation import normalised
 from bench.numerics.pca import Matrix, pca
 
 _NEIGHBOURS = 75
@@ -30,12 +30,19 @@ def densities_before(counts: Matrix, batches: np.ndarray, width: int) -> list[De
     k = min(_NEIGHBOURS, int(np.bincount(batches).min()) - 1)
     densities = []
     for cells, own in by_batch(counts, batches):
-        # The logarithm's base only sets the scale, which the factors ignore.
-        values = normalised(own, own.sum() / len(cells)).log1p()
+        values = _logged_at_mean_depth(own)
         points = pca(values[:, top_genes(gene_moments(values)[1], _GENES)], width).scores
         neighbours = np.ascontiguousarray(nearest_neighbours(points, k + 1).indices[:, 1:])
         densities.append(Density(cells, neighbours, density_factors(points, neighbours, width)))
     return densities
+
+
+def _logged_at_mean_depth(counts: sparse.csr_array) -> sparse.csr_array:
+    """In single precision, like the stored scores: rounding can swap two neighbours."""
+    values, depths = counts.astype(np.float32), counts.sum(axis=1, dtype=np.float32)
+    scale = counts.sum() / len(depths) / np.where(depths > 0, depths, 1)
+    values.data *= np.repeat(scale, np.diff(values.indptr))
+    return values.log1p()  # scater's base of 2 would only rescale, which the factors ignore.
 
 
 def ldf_diff(points: np.ndarray, before: list[Density], *, threads: int = 1) -> float:
