@@ -1,4 +1,4 @@
-"""How the metrics use the processor: compiled kernels, on threads that never change a result."""
+"""Kernels (functions compiled by numba), and threads whose number never changes a result."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator

@@ -21,8 +21,8 @@ def summarise_correlations(
     `block[i, j]` belongs to genes `first + i` and `first + j`. Each pair occurs once: the entries
     with j ≤ i are NaN, as are those of a constant gene.
 
-    The time goes with the square of the values per cell. With the rarest genes first, the work
-    falls on the few common ones, which stay in cache.
+    The time goes with the square of the values per cell. It is least with the rarest genes first:
+    most products then go to the few common genes, whose sums stay in cache.
     """
     cells, genes = columns.shape
     rows = columns.tocsr()

@@ -4,6 +4,9 @@ A block of vectors is filtered with Chebyshev polynomials, and rotated towards t
 between. Unlike Lanczos, this multiplies many vectors at once, which is far cheaper per vector, and
 finds a repeated eigenvalue as often as it occurs. SciPy's ARPACK also holds the GIL, and restarts
 from an unseeded generator, so it serves only when our iteration does not converge.
+
+The filter damps the eigenvalues whose magnitude is below an *edge*, and amplifies the rest. It is
+applied to one *panel* at a time: as many of the block's columns as fit the vector registers.
 """
 
 import numpy as np
@@ -88,7 +91,8 @@ def _next_filter(values: np.ndarray, residuals: np.ndarray, count: int) -> tuple
     edge = max(min(magnitudes.min(), 0.9995 * magnitudes[:count].min()), _LOWEST_EDGE)
     growth = _growth(magnitudes[:count], edge)
     needed = np.log(np.maximum(3 * residuals[:count] / _TOLERANCE, 1)) / growth
-    # Rounding leaves a trace of the first vector in the last, and it must not grow to swamp it.
+    # Rounding leaves a trace of the first vector in the last. Too high a degree would amplify that
+    # trace until it swamped the last vector.
     safe = np.log(1e8) / (_growth(1.0, edge) - growth.min() + 1e-9)
     degrees = np.full(len(values), needed.max())
     degrees[:count] = needed
@@ -109,7 +113,7 @@ def _orthonormal(block: np.ndarray) -> np.ndarray:
         overlaps[np.diag_indices_from(overlaps)] *= 1 + 1e-12
         mixes = np.linalg.inv(np.linalg.cholesky(overlaps))
         block = block @ mixes.T.astype(block.dtype)
-        if (np.square(mixes) * overlaps.diagonal() < 100).all():  # Little was cancelled.
+        if (np.square(mixes) * overlaps.diagonal() < 100).all():  # Few digits were lost.
             break
     return block
 
@@ -127,7 +131,7 @@ def _filter(
 ) -> None:
     """Multiply a panel of columns by the Chebyshev polynomial of the matrix over `edge`."""
     size, width = block.shape
-    # Rows that straddle cache lines would take half as long again to gather.
+    # Align the rows to cache lines: rows that straddle two take half as long again to read.
     space = np.zeros((2 * size + 1) * LANES, np.float32)
     space = space[-np.int64(space.ctypes.data) // 4 % LANES :]
     current, previous = space[: size * LANES], space[size * LANES :]

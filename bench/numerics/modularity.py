@@ -12,7 +12,7 @@ import numpy as np
 from bench.numerics.compute import inlined, kernel, step
 from bench.numerics.simd import prefetch
 
-_AGAIN = 2**31
+_AGAIN = 2**31  # A flag on a group's code: an earlier edge has led to that group already.
 
 
 class Network(NamedTuple):
@@ -73,7 +73,7 @@ def _tally(
         met[np.uint64(end)] = group | _AGAIN * (links[group] != 0)
         links[group] += network.weights[edge]
         end += 1
-    # In one loop, each edge would have to wait for the last one's count.
+    # Repeats are dropped in a second loop, so that no edge of the first waits for the one before.
     for index in range(np.uint64(count), np.uint64(end)):
         group = met[index]
         met[np.uint64(count)] = group
@@ -83,7 +83,7 @@ def _tally(
 
 @inlined
 def _look_ahead(network: Network, order: np.ndarray, place: int, end: int) -> None:
-    """Fetch the edges of a node whose turn is near. In random order, each would stall."""
+    """Prefetch the edges of the next nodes, since their random order defeats the cache."""
     prefetch(network.starts, order[min(place + 8, end - 1)])
     start = network.starts[order[min(place + 3, end - 1)]]
     for line in range(3):
@@ -256,7 +256,7 @@ def improve(
     clusters, places, changed = membership.copy(), singletons(len(membership)), False
     while True:
         changed |= _move_nodes(network, clusters, price, random)
-        if not (changed or temperature):  # Louvain's higher levels would be those of last time.
+        if not (changed or temperature):  # Louvain would only repeat its last iteration.
             return False
         parts = clusters.copy()
         n_parts = _renumber(parts)

@@ -110,7 +110,7 @@ def _scan(left: np.ndarray, right: np.ndarray, lists: Shortlists, sums: Sums, th
 
 def _factors(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Two matrices whose product estimates squared distances, and the squared norms they use."""
-    # Precision is lost with distance from the origin. An outlier can't drag the median away.
+    # Estimates lose precision far from the origin, so centre on the median, which ignores outliers.
     centre = np.median(points[:: len(points) // 256 + 1], axis=0)
     left = np.ones((len(points), points.shape[1] + 2), np.float32)
     centred = np.subtract(points, centre, out=left[:, :-2])

@@ -14,7 +14,8 @@ Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 _SMALL_SIDE = 256  # Up to here a full eigendecomposition in double precision costs next to nothing.
 _BLOCK_ENTRIES = 2**22
-# Lanczos' few hundred passes over one stored value take as long as this many BLAS operations.
+# Chooses between Lanczos and a Gram matrix: for each stored value, Lanczos costs about as much
+# time as this many of the Gram matrix's operations.
 _FLOPS_PER_NONZERO = 25_000
 _TOLERANCE = 1e-6
 
@@ -53,7 +54,7 @@ def pca(
     count = max(min(n_components, cells - centre, genes), 0)
     table = Standardised(matrix, centre=centre, scale=scale, cap=cap)
     loadings = np.zeros((genes, 0))
-    if count:  # A task, so that BLAS keeps to one thread.
+    if count:  # Inside `run_tasks`, BLAS keeps to one thread and so always rounds alike.
         [loadings] = run_tasks(lambda k: _loadings(table, k, threads), [count], 1)
         loadings *= np.sign(loadings[np.abs(loadings).argmax(axis=0), np.arange(count)])
     scores = table.times(loadings, threads)

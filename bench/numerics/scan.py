@@ -17,7 +17,10 @@ TILE = 320
 
 
 class Sums(NamedTuple):
-    """Cells are sorted by label and meet each other in that order, so one sum each is enough."""
+    """Each cell's distances to the labels, for its silhouette.
+
+    Cells are sorted by label, so a cell meets one label after another and needs one running sum.
+    """
 
     wanted: bool
     labels: np.ndarray
@@ -118,7 +121,11 @@ def _scan_piece(
     sums: Sums,
     order: np.ndarray,
 ) -> None:
-    """Nominate a cell's near ones in one label. Estimates too small to sum are measured, and 0."""
+    """Nominate a cell's candidates in `piece`: its estimates to the tile's cells of one label.
+
+    A tiny estimate is mostly rounding error, so the silhouette gets the measured distance instead,
+    and the estimate is set to 0 so that the pair is not counted twice.
+    """
     rough = np.float32(1e-3 * lists.norms[cell] + 1e-30 if sums.wanted else -np.inf)
     limit = repeat(max(lists.cutoffs[cell], rough))
     for start in range(0, len(piece), LANES):

@@ -12,18 +12,22 @@ from bench.numerics.compute import inlined, step
 
 
 class Shortlists(NamedTuple):
-    """A row for each cell, in the order of the scan, except in the last two."""
+    """The state of a search, with a row for each cell.
+
+    Rows are in the order of the scan. Only `indices` and `distances`, which collect the result, are
+    in the caller's order.
+    """
 
     points: np.ndarray
     norms: np.ndarray
     """Squared. An estimate is off by at most `rounding` × (|x| + |y|)²."""
     rounding: float
     cutoffs: np.ndarray
-    """No neighbour's estimate is higher."""
+    """A cell whose estimate is above this can't be a neighbour."""
     candidates: np.ndarray
     estimates: np.ndarray
     counts: np.ndarray
-    """Of candidates."""
+    """How many candidates are waiting to be measured."""
     filled: np.ndarray
     """How many neighbours have been measured and listed."""
     rows: np.ndarray
@@ -51,7 +55,10 @@ def _count_below(values: np.ndarray, limit: float) -> int:
 
 @step
 def lower_cutoff(lists: Shortlists, cell: int, estimates: np.ndarray) -> None:
-    """To just above the k smallest of some of a cell's estimates, found by bisecting its bits."""
+    """Lower a cell's cutoff to just above the k-th smallest of `estimates`.
+
+    Positive floats are ordered as their bits are, so that value is found bit by bit, with no sort.
+    """
     k, bits = lists.indices.shape[1], 0
     if len(estimates) < k:
         return
@@ -67,7 +74,7 @@ def lower_cutoff(lists: Shortlists, cell: int, estimates: np.ndarray) -> None:
 
 @inlined
 def nominate(lists: Shortlists, cell: int, other: int, estimate: float, order: np.ndarray) -> None:
-    """`order` is scratch space, as long as a shortlist."""
+    """Add `other` to a cell's candidates. `order` is scratch space, as long as a shortlist."""
     row = np.uint64(cell)
     count = lists.counts[row]
     lists.candidates[row, count], lists.estimates[row, count] = other, estimate
@@ -106,7 +113,10 @@ def _measure(lists: Shortlists, cell: int, candidates: np.ndarray) -> None:
 
 @inlined
 def _sort_roughly(candidates: np.ndarray, estimates: np.ndarray, order: np.ndarray) -> None:
-    """By counting the smaller estimates, which takes no branches. The estimates are overwritten."""
+    """Write the candidates to `order`, nearest first, and overwrite the estimates.
+
+    A candidate's place is the number of smaller estimates, which is counted without branches.
+    """
     spare = 1
     while spare < len(candidates):
         spare = 2 * spare + 1
