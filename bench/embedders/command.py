@@ -1,5 +1,7 @@
 """How a card spells a command: a list of arguments, some of which name the files to exchange."""
 
+import re
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator
@@ -14,6 +16,11 @@ DEFAULT_TIME_LIMIT = 6 * 3600.0
 def files_named(command: tuple[str, ...], files: tuple[str, ...]) -> list[str]:
     """Which of `files` appear, in braces, in the command."""
     return [file for file in files if any(f"{{{file}}}" in argument for argument in command)]
+
+
+def filled(argument: str, fillings: Mapping[str, object]) -> str:
+    """The argument, with each known name in braces replaced by its value."""
+    return re.sub(r"\{([\w.]+)\}", lambda match: str(fillings.get(match[1], match[0])), argument)
 
 
 def _as_arguments(command: object) -> tuple[str, ...]:

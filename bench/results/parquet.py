@@ -12,7 +12,6 @@ from bench.results.schema import FORMAT_KEY, FORMAT_VERSION
 
 # Parquet's own checksums leave out the pages' headers and the footer. So the footer also holds
 # one of the whole file, taken while its own digits are zeros.
-_CHECKSUM_KEY = "cellboard.checksum"
 _BLANK = b"file-crc32:00000000"
 _CHECKSUM = re.compile(rb"file-crc32:([0-9a-f]{8})")
 
@@ -22,7 +21,7 @@ def to_bytes(table: pa.Table) -> bytes:
     table = table.replace_schema_metadata({FORMAT_KEY: str(FORMAT_VERSION)})
     with pq.ParquetWriter(sink, table.schema, compression="zstd", write_page_checksum=True) as file:
         file.write_table(table)
-        file.add_key_value_metadata({_CHECKSUM_KEY: _BLANK})
+        file.add_key_value_metadata({"cellboard.checksum": _BLANK})
     content = sink.getvalue().to_pybytes()
     before, _, after = content.rpartition(_BLANK)
     return b"%bfile-crc32:%08x%b" % (before, zlib.crc32(content), after)
@@ -32,8 +31,8 @@ def read_table(path: Path, schema: pa.Schema, columns: list[str] | None = None) 
     """A file without checksums, as the first release wrote them, is checked as far as it can be."""
     content = path.read_bytes()
     try:
+        _check_whole(content)
         with pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True) as file:
-            _check_whole(content, (file.metadata.metadata or {}).get(_CHECKSUM_KEY.encode(), b""))
             _check_format(path, file.schema_arrow)
             if not file.schema_arrow.equals(schema):
                 raise ValueError("other columns")
@@ -51,10 +50,10 @@ def read_table(path: Path, schema: pa.Schema, columns: list[str] | None = None) 
     return table
 
 
-def _check_whole(content: bytes, recorded: bytes) -> None:
-    if found := _CHECKSUM.fullmatch(recorded):
-        before, _, after = content.rpartition(recorded)
-        if zlib.crc32(before + _BLANK + after) != int(found[1], 16):
+def _check_whole(content: bytes) -> None:
+    for recorded in _CHECKSUM.findall(content)[-1:]:
+        before, _, after = content.rpartition(b"file-crc32:" + recorded)
+        if zlib.crc32(before + _BLANK + after) != int(recorded, 16):
             raise ValueError("the checksum differs")
 
 

@@ -22,6 +22,7 @@ class Ending:
     job: Job
     status: Status | Literal["skipped"]
     note: str
+    from_cache: bool = False
 
 
 def split_by_stored(
@@ -30,7 +31,8 @@ def split_by_stored(
     """The tasks still to run, and how the others ended when they ran."""
     stored = {
         job: (status, note)
-        for job, status, note in store.read("jobs")[["job", "status", "note"]].to_numpy()
+        for records in (store.failed_reruns(), store.read("jobs"))
+        for job, status, note in records[["job", "status", "note"]].to_numpy()
         if not (retry_failed and status == "failed")
     }
     return (
@@ -56,6 +58,6 @@ def run(
                 endings.append(Ending(task.job, "skipped", str(result)))
             else:
                 store.write(task.job, result)
-                endings.append(Ending(task.job, result.status, result.note))
+                endings.append(Ending(task.job, result.status, result.note, result.from_cache))
             on_ending(endings[-1])
     return endings

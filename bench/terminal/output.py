@@ -13,6 +13,7 @@ from rich.progress import Progress, ProgressColumn
 from rich.table import Table
 
 from bench.storage import replacing
+from bench.terminal.escapes import plain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,11 +28,11 @@ errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
 def say(message: str) -> None:
-    console.print(message, soft_wrap=True)
+    console.print(plain(message), soft_wrap=True)
 
 
 def warn(message: str) -> None:
-    errors.print(message, soft_wrap=True)
+    errors.print(plain(message), soft_wrap=True)
 
 
 def progress_bar(*columns: ProgressColumn) -> Progress:
@@ -48,11 +49,11 @@ def interval(low: float, high: float) -> str:
 
 
 def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(title=plain(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in headings:
-        table.add_column(heading, overflow="fold")
+        table.add_column(plain(heading), overflow="fold")
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*map(plain, row))
     console.print(table)
 
 

@@ -10,7 +10,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 
 from bench.cards import how_to_install
 from bench.errors import Unavailable
-from bench.results.schema import Job
 from bench.results.store import Store
 from bench.runner.inputs import Input
 from bench.runner.machine import attempt_here, log_of
@@ -43,7 +42,7 @@ def run_track(
     say(f"Jobs: {len(pending)} to run, {len(endings)} already in {store.root}.")
     if dry_run:
         for task in pending:
-            say(f"  {_name(task.job)}")
+            say(f"  {task.job}")
         return
 
     if pending:
@@ -85,7 +84,8 @@ def _progress(total: int) -> Iterator[Callable[[Ending], None]]:
         bar = progress.add_task("", total=total)
 
         def report(ending: Ending) -> None:
-            warn(f"{_name(ending.job)}: {ending.status}")
+            cached = " (its embedding came from the cache)" if ending.from_cache else ""
+            warn(f"{ending.job}: {ending.status}{cached}")
             progress.advance(bar)
 
         try:
@@ -93,11 +93,6 @@ def _progress(total: int) -> Iterator[Callable[[Ending], None]]:
         except KeyboardInterrupt:
             warn("Interrupted. Finished jobs are stored, and the same command does the rest.")
             raise
-
-
-def _name(job: Job) -> str:
-    size = f"{job.n_genes} genes" if job.n_genes else None
-    return " / ".join(filter(None, [job.dataset, job.method, job.route, size, job.design]))
 
 
 def _summarise(endings: list[Ending]) -> None:
@@ -109,11 +104,11 @@ def _summarise(endings: list[Ending]) -> None:
         if ending.status == "skipped":
             skipped[ending.note].append(ending.job)
         elif ending.status == "failed":
-            warn(f"{_name(ending.job)} failed: {ending.note}")
+            warn(f"{ending.job} failed: {ending.note}")
             if log_of(ending.job).exists():
                 warn(f"  Log: {log_of(ending.job)}")
     for reason, (first, *others) in skipped.items():
         more = f" and {len(others)} more" if others else ""
-        warn(f"{_name(first)}{more} skipped: {reason}")
+        warn(f"{first}{more} skipped: {reason}")
     if counts["failed"]:
         warn("A failed job is stored as such. Try it again with --retry-failed.")

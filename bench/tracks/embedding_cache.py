@@ -1,6 +1,7 @@
 """Embeddings are made once and kept in the cache, so that a new metric never retrains a model."""
 
 import json
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -25,6 +26,7 @@ class Embedded:
     embedding: Embedding
     cost: Cost
     threads: int
+    from_cache: bool = False
 
     def provenance(self, *scoring_libraries: str) -> dict[str, object]:
         """Columns of the jobs table."""
@@ -64,6 +66,9 @@ def run_method(
 
     A bad one is refused before it can be cached, so that trying again runs the method again.
     """
+    if torch := sys.modules.get("torch"):
+        # It would take its number from MKL's, which workers hold at one for NumPy's sake.
+        torch.set_num_threads(threads)
     embedding, cost = measure(run)
     _check_output(card.name, embedding, cells)
     embedding = replace(embedding, libraries=versions(card.libraries) | embedding.libraries)
@@ -103,4 +108,4 @@ def _load(path: Path) -> Embedded:
         embedding = Embedding(
             arrays["values"], record["note"], record["device"], state, record["libraries"]
         )
-    return Embedded(embedding, Cost(**record["cost"]), record["threads"])
+    return Embedded(embedding, Cost(**record["cost"]), record["threads"], from_cache=True)

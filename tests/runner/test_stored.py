@@ -18,10 +18,9 @@ from bench.contributions.rows import with_contributions
 from bench.contributions.scores import read_scores
 from bench.embedders.catalog import method_card
 from bench.results.load import load_results
-from bench.results.schema import TABLES
+from bench.results.schema import TABLES, job_name
 from bench.results.store import Store
 from bench.runner.inputs import resolve
-from bench.terminal.run import _name
 from bench.tracks.embedding.board import boards
 from bench.tracks.embedding.embed import embed
 from tests.runner.fakes import task
@@ -37,8 +36,8 @@ def test_a_fresh_clone_recomputes_nothing_that_is_published(track, tmp_path, mon
     monkeypatch.setenv("BENCH_CACHE_DIR", str(tmp_path / "cache"))
     result = CliRunner().invoke(app, ["run", track, "--results", str(PUBLISHED), "--dry-run"])
     assert result.exit_code == 0, result.output
-    jobs = Store(PUBLISHED, track).read("jobs").astype({"n_genes": "Int64"}).astype(object)
-    published = set(map(_name, jobs.where(jobs.notna(), None).itertuples()))
+    jobs = Store(PUBLISHED, track).read("jobs")
+    published = set(map(job_name, jobs.itertuples()))
     assert not published & set(map(str.strip, result.output.splitlines()))
     assert " 0 already" not in result.output
     assert not (tmp_path / "cache").exists()

@@ -68,7 +68,7 @@ class Workbench:
             "note": first.integrated().embedding.note,
             "scoring_seconds": scoring.seconds,
         }
-        return Outcome(tables, provenance)
+        return Outcome(tables, provenance, mapped.from_cache)
 
     def _score(self, atlas: Atlas, all_metrics: bool = False) -> list[Score]:
         return score_atlas(

@@ -8,8 +8,9 @@ from anndata import AnnData
 from bench.embedders.catalog import VISIBLE_COLUMNS, MethodCard, method_card
 from bench.errors import NotApplicable
 from bench.runner.identity import identity
-from bench.tracks.embedding.external import command_identity, run_command
+from bench.tracks.embedding.external import run_command
 from bench.tracks.embedding.model_files import content_hash, locate
+from bench.tracks.embedding.scripts import command_identity
 from bench.tracks.embedding_cache import Embedded, made_once, run_method
 
 

@@ -1,22 +1,24 @@
 """Runs a method that lives elsewhere: a command that reads counts and writes an embedding."""
 
-import hashlib
 import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
 
 from anndata import AnnData
+from pydantic import BaseModel, ValidationError
 
 from bench.embedders.catalog import MethodCard
-from bench.embedders.command import COUNTS_FILES, EMBEDDING_FILES, REPORT_FILE, files_named
+from bench.embedders.command import COUNTS_FILES, EMBEDDING_FILES, REPORT_FILE, files_named, filled
 from bench.embedders.embedding import Embedding
 from bench.errors import BenchError
 from bench.exchange.counts import write_counts
 from bench.exchange.embeddings import read_embedding
+from bench.terminal.escapes import plain
 
 # The command gets these variables alone: none of our Python's, and none that may hold a token.
 _PASSED_ON = re.compile(
@@ -24,12 +26,12 @@ _PASSED_ON = re.compile(
 )
 
 
-def command_identity(card: MethodCard) -> list[str]:
-    """The arguments, and the content of any that is a file, so that an edited script runs again."""
-    arguments = card.command or ()
-    paths = (card.folder / argument for argument in arguments[1:] if len(argument) < 256)
-    scripts = [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths if path.is_file()]
-    return [*arguments, *scripts]
+class _Report(BaseModel, coerce_numbers_to_str=True):
+    """What a command may say of its run."""
+
+    note: str = ""
+    device: str = "cpu"
+    libraries: dict[str, str] = {}
 
 
 def run_command(card: MethodCard, counts: AnnData) -> Embedding:
@@ -42,37 +44,56 @@ def run_command(card: MethodCard, counts: AnnData) -> Embedding:
         [target] = files_named(card.command, EMBEDDING_FILES)
         write_counts(counts, files[source])
         fillings = card.parameters | files
-        _execute(card, [_filled(argument, fillings) for argument in card.command])
+        _execute(card, [filled(argument, fillings) for argument in card.command])
         if not files[target].exists():
             raise BenchError(f"The command ended without writing {target}.")
         values = read_embedding(files[target], counts.obs_names)
-        report = json.loads(files[REPORT_FILE].read_bytes()) if files[REPORT_FILE].exists() else {}
-    return Embedding(
-        values,
-        note=str(report.get("note", "")),
-        device=str(report.get("device", "cpu")),
-        libraries=report.get("libraries", {}),
-    )
+        report = _read_report(files[REPORT_FILE])
+    return Embedding(values, report.note, report.device, libraries=report.libraries)
 
 
-def _filled(argument: str, fillings: dict[str, object]) -> str:
-    return re.sub(r"\{([\w.]+)\}", lambda match: str(fillings.get(match[1], match[0])), argument)
+def _read_report(path: Path) -> _Report:
+    """A faulty report is remarked on, and is no reason to lose the embedding."""
+    if not path.exists():
+        return _Report()
+    try:
+        entries = json.loads(path.read_bytes())
+        if not isinstance(entries, dict):
+            raise ValueError("it must be a JSON object")
+        # R writes an empty list for nothing, and a list of one for a single value.
+        return _Report(**{key: _unboxed(value) for key, value in entries.items() if value})
+    except ValidationError as error:
+        key = error.errors()[0]["loc"][0]
+        fault = f"{key!r} must be {'names with versions' if key == 'libraries' else 'text'}"
+    except ValueError as error:
+        fault = str(error)
+    return _Report(note=f"The command's {REPORT_FILE} was left out: {fault}.")
+
+
+def _unboxed(value: object) -> Any:
+    if isinstance(value, dict):
+        return {key: _unboxed(each) for key, each in value.items()}
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
 def _execute(card: MethodCard, arguments: list[str]) -> None:
-    try:
-        finished = subprocess.run(
-            arguments,
-            cwd=card.folder,
-            env={name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)},
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            errors="replace",
-            timeout=card.time_limit,
-        )
-    except subprocess.TimeoutExpired:
-        raise BenchError(f"The command passed its time limit of {card.time_limit:g} s.") from None
-    sys.stderr.write(finished.stderr)
-    if finished.returncode:
-        last_words = " ".join(" ".join(finished.stderr.strip().splitlines()[-3:]).split())[-300:]
-        raise BenchError(f"The command ended with status {finished.returncode}. {last_words}")
+    # Not a pipe, whose end would come only when the command's background processes had ended too.
+    with TemporaryFile("w+", errors="replace") as messages:
+        try:
+            status = subprocess.call(
+                arguments,
+                cwd=card.folder,
+                env={name: os.environ[name] for name in filter(_PASSED_ON.fullmatch, os.environ)},
+                stdin=subprocess.DEVNULL,
+                stderr=messages,
+                timeout=card.time_limit,
+            )
+        except subprocess.TimeoutExpired:
+            status = None
+        messages.seek(0)
+        sys.stderr.write(said := messages.read())
+    if status is None:
+        raise BenchError(f"The command passed its time limit of {card.time_limit:g} s.")
+    if status:
+        last_words = " ".join(" ".join(plain(said).strip().splitlines()[-3:]).split())[-300:]
+        raise BenchError(f"The command ended with status {status}. {last_words}")

@@ -61,4 +61,5 @@ def compute(data: Input, card: MethodCard, threads: int) -> Outcome:
     )
     tables["maps"] = sample_map(embedding.values, obs[["label", "batch"]], threads=threads)
     tables["composition"] = composition_table(obs)
-    return Outcome(tables, embedded.provenance() | {"scoring_seconds": scoring.seconds})
+    provenance = embedded.provenance() | {"scoring_seconds": scoring.seconds}
+    return Outcome(tables, provenance, embedded.from_cache)
