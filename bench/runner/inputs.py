@@ -95,7 +95,7 @@ def _obtain(data: Input, on_start: Callable[[str], None], on_bytes: OnBytes) -> 
         fetch_sources(data.card, on_bytes)
     if data.fingerprint:
         return data
-    # In a process of its own, so that a tissue too large for memory takes nothing else with it.
+    # In a process of its own, so that a dataset too large for memory takes nothing else with it.
     log = cache_dir("logs") / f"{data.id}.log"
     found = isolated(partial(_fingerprint, data.card), threads=1, log=log)
     return replace(data, fingerprint=found)

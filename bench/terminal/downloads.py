@@ -2,13 +2,10 @@
 
 from rich.progress import BarColumn, DownloadColumn
 
-from bench.embedders.catalog import MethodCard
-from bench.errors import Unavailable
 from bench.runner.inputs import Input, obtain
 from bench.runner.run import Ending
 from bench.runner.task import Task
 from bench.terminal.output import progress_bar, warn
-from bench.tracks.embedding.model_files import locate
 
 
 def fetch_datasets(pending: list[Task], inputs: list[Input]) -> tuple[list[Input], list[Ending]]:
@@ -28,21 +25,3 @@ def fetch_datasets(pending: list[Task], inputs: list[Input]) -> tuple[list[Input
     return ready, [
         Ending(t.job, "skipped", lacks[t.job.dataset]) for t in pending if t.job.dataset in lacks
     ]
-
-
-def fetch_weights(
-    pending: list[Task], methods: list[MethodCard]
-) -> tuple[list[Task], list[Ending]]:
-    """The tasks that can run, and the skipped ones, whose weights can't be had."""
-    lacks = {}
-    for card in methods:
-        if card.weights and not card.missing() and any(t.job.method == card.id for t in pending):
-            warn(f"Getting the weights of {card.id}.")
-            try:
-                locate(card.weights)
-            except Unavailable as lack:
-                lacks[card.id] = str(lack)
-    return (
-        [task for task in pending if task.job.method not in lacks],
-        [Ending(t.job, "skipped", lacks[t.job.method]) for t in pending if t.job.method in lacks],
-    )

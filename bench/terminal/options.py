@@ -9,12 +9,6 @@ import typer
 from bench.errors import BenchError
 
 
-class Track(StrEnum):
-    embedding = "embedding"
-    atlas = "atlas"
-    crafted = "crafted"
-
-
 class Axis(StrEnum):
     cells = "cells"
     genes = "genes"

@@ -4,63 +4,65 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 
 from bench.cards import how_to_install
+from bench.datasets.files.load import FileOptions
 from bench.errors import Unavailable
 from bench.results.store import Store
-from bench.runner.inputs import Input
+from bench.runner.inputs import Input, resolve
 from bench.runner.machine import attempt_here, log_of
 from bench.runner.run import Attempt, Ending, run, split_by_stored
 from bench.runner.task import Task
 from bench.terminal.downloads import fetch_datasets
 from bench.terminal.output import progress_bar, say, warn
+from bench.terminal.run_options import RunOptions
 
 
-def _nothing_more(pending: list[Task]) -> tuple[list[Task], list[Ending]]:
-    return pending, []
+class Run:
+    """Finds the results folder and the datasets that are named. `complete` then does the jobs."""
 
+    def __init__(self, track: str, datasets: Sequence[str], options: RunOptions) -> None:
+        self.options, self.store = options, Store(options.results, track)
+        reading = {name: getattr(options, name) for name in FileOptions.__annotations__}
+        self.inputs = resolve(datasets, store=self.store, label=options.label, **reading)
+        for remark in filter(None, (each.remark for each in self.inputs)):
+            say(remark)
 
-def run_track(
-    store: Store,
-    inputs: list[Input],
-    tasks: Callable[[list[Input]], Sequence[Task]],
-    *,
-    fetch_more: Callable[[list[Task]], tuple[list[Task], list[Ending]]] = _nothing_more,
-    jobs: int | None,
-    scheduler: str | None,
-    timeout: float | None,
-    retry_failed: bool,
-    dry_run: bool,
-) -> None:
-    """`fetch_more` gets what tasks need beside data, and splits off those that must be skipped."""
-    for remark in filter(None, (each.remark for each in inputs)):
-        say(remark)
-    pending, endings = split_by_stored(tasks(inputs), store, retry_failed=retry_failed)
-    say(f"Jobs: {len(pending)} to run, {len(endings)} already in {store.root}.")
-    if dry_run:
-        for task in pending:
-            say(f"  {task.job}")
-        return
+    def complete(
+        self,
+        tasks: Callable[[list[Input]], Sequence[Task]],
+        fetch_more: Callable[[list[Task]], list[Ending]] = lambda pending: [],
+    ) -> None:
+        """`fetch_more` gets what tasks need beside data, and returns the jobs to skip."""
+        options, store = self.options, self.store
+        split = partial(split_by_stored, store=store, retry_failed=options.retry_failed)
+        pending, endings = split(tasks(self.inputs))
+        say(f"Jobs: {len(pending)} to run, {len(endings)} already in {store.root}.")
+        if options.dry_run:
+            for task in pending:
+                say(f"  {task.job}")
+            return
 
-    if pending:
-        with _place(scheduler) as attempt:
-            inputs, lacking = fetch_datasets(pending, inputs)
-            # Again, because a download may have given a job the fingerprint that it lacked.
-            pending, _ = split_by_stored(tasks(inputs), store, retry_failed=retry_failed)
-            pending, skipped = fetch_more(pending)
-            endings += lacking + skipped
-            with _progress(len(pending)) as report:
-                endings += run(
-                    pending, store, workers=jobs, timeout=timeout, attempt=attempt, on_ending=report
-                )
-    _summarise(endings)
-    folder = shlex.quote(str(store.root))
-    say(f"For the ranking, run: bench rank --track {store.track} --results {folder}")
-    if any(ending.status in ("failed", "skipped") for ending in endings):
-        raise typer.Exit(1)
+        if pending:
+            with _place(options.scheduler) as attempt:
+                inputs, lacking = fetch_datasets(pending, self.inputs)
+                # Again, because a download may have given a job the fingerprint that it lacked.
+                pending, _ = split(tasks(inputs))
+                endings += lacking + fetch_more(pending)
+                ended = {ending.job for ending in endings}
+                pending = [task for task in pending if task.job not in ended]
+                limits: dict = {"workers": options.jobs, "timeout": options.timeout}
+                with _progress(len(pending)) as report:
+                    endings += run(pending, store, attempt=attempt, on_ending=report, **limits)
+        _summarise(endings)
+        folder = shlex.quote(str(store.root))
+        say(f"For the ranking, run: bench rank --track {store.track} --results {folder}")
+        if any(ending.status in ("failed", "skipped") for ending in endings):
+            raise typer.Exit(1)
 
 
 @contextmanager

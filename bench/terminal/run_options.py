@@ -1,20 +1,56 @@
 """The arguments that every track's run takes."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
-Jobs = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Jobs at a time. Default: one per core.")
-]
-Scheduler = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Send the jobs to this Dask scheduler's workers."),
-]
-Timeout = Annotated[
-    float | None,
-    # The system's clock for waits ends at 24 days.
-    typer.Option(min=0.001, max=2_000_000, metavar="SECONDS", help="The limit for each job."),
-]
-RetryFailed = Annotated[bool, typer.Option("--retry-failed", help="Run failed jobs again.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Only list what would run.")]
+from bench.terminal.options import RESULTS, Batch, Cells, Label, Layer, Results, Rows
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    label: Label = None
+    batch: Batch = None
+    cells: Cells = None
+    layer: Layer = None
+    rows: Rows = None
+    results: Results = RESULTS
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Jobs at a time. Default: one per core.")
+    ] = None
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Send the jobs to this Dask scheduler's workers."),
+    ] = None
+    timeout: Annotated[
+        float | None,
+        # The system can't wait for longer than 24 days.
+        typer.Option(min=0.001, max=2_000_000, metavar="SECONDS", help="The limit for each job."),
+    ] = None
+    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Run failed jobs again.")] = (
+        False
+    )
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what would run.")] = False
+
+
+def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command all of these options, which it gets as its first argument."""
+    _, *own = inspect.signature(command, eval_str=True).parameters.values()
+    shared = inspect.signature(RunOptions).parameters
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        command(RunOptions(**{name: arguments.pop(name) for name in shared}), **arguments)
+
+    # Typer reads a command's options from these two.
+    run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in [*own, *shared.values()]}
+    return run
+
+
+def repeatable(metavar: str, text: str, *names: str, least: int | None = None) -> Any:
+    return typer.Option(*names, metavar=metavar, help=f"Repeatable. {text}", min=least)

@@ -113,11 +113,12 @@ def run_tasks(store, tasks, **options):
     """As the command runs them. The result is its exit status."""
     import typer
 
-    from bench.terminal.run import run_track
+    from bench.terminal.run import Run
+    from bench.terminal.run_options import RunOptions
 
-    usual = {"jobs": 2, "scheduler": None, "timeout": None, "retry_failed": False, "dry_run": False}
     try:
-        run_track(store, [], lambda inputs: tasks, **usual | options)
+        run = Run(store.track, [], RunOptions(results=store.root, **{"jobs": 2} | options))
+        run.complete(lambda inputs: tasks)
     except typer.Exit as end:
         return end.exit_code
     return 0

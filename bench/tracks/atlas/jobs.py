@@ -18,16 +18,20 @@ from bench.runner.identity import identity
 from bench.runner.inputs import Input
 from bench.runner.task import Task
 from bench.tracks.atlas.mapping import route_identity
-from bench.tracks.atlas.plan import Plan, Trial
 from bench.tracks.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION, TRACK, split_fingerprint
 from bench.tracks.atlas.ranking import own_sizes
+from bench.tracks.atlas.trials import Trial
 
 if TYPE_CHECKING:
     from bench.tracks.atlas.workbench import Workbench
 
 
 def tasks(
-    inputs: Sequence[Input], *, splits: Mapping[str, Split], plan: Plan, stored: pd.DataFrame
+    inputs: Sequence[Input],
+    *,
+    splits: Mapping[str, Split],
+    trials: Sequence[Trial],
+    stored: pd.DataFrame,
 ) -> list[Task]:
     """One task for each dataset and trial. `stored` is the jobs table of the results folder."""
     slots = stored[["dataset", "fingerprint", "method", "route", "n_genes", "design"]]
@@ -37,7 +41,7 @@ def tasks(
     for data in inputs:
         split = splits[data.id]
         fingerprint = split_fingerprint(data.fingerprint, split)
-        for trial in plan.trials():
+        for trial in trials:
             slot = trial.selector.id, trial.route.id, trial.n_genes, trial.design
             if parameters := earlier.get((data.id, fingerprint, *slot)):
                 trial = _at_least(trial, json.loads(parameters))

@@ -5,17 +5,16 @@ from pathlib import Path
 import pandas as pd
 from anndata import AnnData
 
-from bench.embedders.routes.catalog import route_card
 from bench.results.store import Store
-from bench.selectors.catalog import selector_card, selector_cards
-from bench.tracks.atlas.plan import Plan
+from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.ranking import category_scores
+from bench.tracks.atlas.trials import choose_trials
 
 BENCH = Path(sys.executable).with_name("bench")
 
 
 def test_the_default_plan_has_the_papers_sets_and_seeds():
-    trials = list(Plan(list(selector_cards().values()), [route_card("symphony")]).trials())
+    trials = choose_trials()
     seeds = {(t.selector.id, t.n_genes, t.random_set): t.n_seeds for t in trials}
     assert len(trials) == len(seeds) == len(selector_cards()) + 9
     assert {key for key, count in seeds.items() if count == 5} == {
@@ -27,8 +26,7 @@ def test_the_default_plan_has_the_papers_sets_and_seeds():
 
 
 def test_sizes_go_only_to_selectors_that_take_one():
-    cards = [selector_card("mean"), selector_card("wilcoxon")]
-    trials = list(Plan(cards, [route_card("scvi")], sizes=[50, 90], random_sets=1).trials())
+    trials = choose_trials(["mean", "wilcoxon"], ["scvi"], sizes=[50, 90], random_sets=1)
     asked = [(trial.selector.id, trial.n_genes) for trial in trials[4:]]
     assert asked == [("mean", 50), ("mean", 90), ("wilcoxon", None)]
 

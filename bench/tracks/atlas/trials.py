@@ -1,0 +1,55 @@
+"""Which selectors a run tries, at which sizes, and how often."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bench.embedders.routes.catalog import RouteCard, route_card
+from bench.selectors.catalog import SelectorCard, selector_card, selector_cards
+from bench.tracks.atlas.ranking import own_sizes
+from bench.tracks.atlas.scaling import BASELINES
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What one job tries: a selector's genes, integrated and mapped by one route."""
+
+    selector: SelectorCard
+    n_genes: int | None
+    random_set: int | None
+    """The seed of a random set."""
+    route: RouteCard
+    n_seeds: int
+    all_metrics: bool
+
+    @property
+    def design(self) -> str | None:
+        return f"set {self.random_set}" if self.random_set else None
+
+
+def choose_trials(
+    selectors: Sequence[str] | None = None,
+    routes: Sequence[str] | None = None,
+    sizes: Sequence[int] | None = None,
+    random_sets: int = 5,
+    baseline_seeds: int = 5,
+    all_metrics: bool = False,
+) -> list[Trial]:
+    """The baselines come first, asked for or not: nothing can be scaled without them."""
+    asked = [
+        (card.id, size)
+        for card in map(selector_card, selectors or selector_cards())
+        for size in (sizes if sizes and card.takes_n else own_sizes(card.id))
+    ]
+    return [
+        Trial(
+            selector_card(method),
+            size,
+            random_set,
+            route_card(route),
+            baseline_seeds if (method, size) in BASELINES.items() else 1,
+            all_metrics and (method, size) in asked,
+        )
+        for route in dict.fromkeys(routes or ["symphony"])
+        for method, size in dict.fromkeys([*BASELINES.items(), *asked])
+        for random_set in (range(1, random_sets + 1) if method == "random" else [None])
+    ]
