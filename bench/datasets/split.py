@@ -4,12 +4,48 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
+from bench.cards import Record
 from bench.datasets.catalog import Split
 from bench.datasets.fingerprint import fingerprint
 from bench.errors import BenchError, unknown
 
-FEWEST_GENES_PER_CELL = 100
-FEWEST_CELLS_PER_LABEL = 20
+
+class Limits(Record):
+    """Which cells a split leaves out. The defaults are the paper's."""
+
+    min_genes: int = 100
+    """That a cell must detect. Whole counts in 100 genes are also the paper's 100 counts."""
+    min_cells: int = 20
+    """That a cell type must have in the reference to stay there, and likewise in the query."""
+
+
+class FileSplit(Split):
+    """A user's split of their file. Unlike a card's, it may have other limits."""
+
+    limits: Limits = Limits()
+
+
+def limits_of(split: Split) -> Limits:
+    return split.limits if isinstance(split, FileSplit) else Limits()
+
+
+def fates(dataset: AnnData, split: Split) -> pd.Series:
+    """For each cell, `reference` or `query`, or why it is in neither.
+
+    That is: it is `shallow`, it is of an `unseen` type outside the query, or its type is
+    `rare in the reference` or `rare in the query`.
+    """
+    obs, limits = dataset.obs, limits_of(split)
+    _check_names(obs, split)
+    in_query = obs["batch"].isin(split.query_batches)
+    fate = pd.Series(np.where(in_query, "query", "reference"), obs.index, object)
+    fate[obs["label"].isin(split.unseen_labels) & ~in_query] = "unseen"
+    fate[dataset.X.getnnz(axis=1) < limits.min_genes] = "shallow"
+    for part in ("reference", "query"):
+        sizes = obs["label"][fate == part].value_counts()
+        is_rare = obs["label"].isin(sizes.index[sizes < limits.min_cells])
+        fate[(fate == part) & is_rare] = f"rare in the {part}"
+    return fate
 
 
 def split_dataset(dataset: AnnData, split: Split) -> tuple[AnnData, AnnData]:
@@ -17,15 +53,9 @@ def split_dataset(dataset: AnnData, split: Split) -> tuple[AnnData, AnnData]:
 
     Which cells and genes the reference has depends on nothing in the query.
     """
-    obs = dataset.obs
-    _check_names(obs, split)
-    # Whole counts in 100 genes are also the 100 counts that the paper asks for.
-    usable = dataset.X.getnnz(axis=1) >= FEWEST_GENES_PER_CELL
-    in_query = obs["batch"].isin(split.query_batches).to_numpy()
-    unseen = obs["label"].isin(split.unseen_labels).to_numpy()
-    reference = dataset[_well_filled(obs["label"], usable & ~in_query & ~unseen)]
-    query = dataset[_well_filled(obs["label"], usable & in_query)]
-    _check_labels(set(reference.obs["label"]), set(query.obs["label"]), set(split.unseen_labels))
+    fate = fates(dataset, split).to_numpy()
+    reference, query = dataset[fate == "reference"], dataset[fate == "query"]
+    _check_labels(set(reference.obs["label"]), set(query.obs["label"]), split)
     genes = reference.X.getnnz(axis=0) > 0
     return _part(reference[:, genes]), _part(query[:, genes])
 
@@ -34,11 +64,6 @@ def _part(cells: AnnData) -> AnnData:
     part = cells.copy()
     part.uns["fingerprint"] = fingerprint(part)
     return part
-
-
-def _well_filled(labels: pd.Series, among: np.ndarray) -> np.ndarray:
-    sizes = labels[among].value_counts()
-    return among & labels.isin(sizes.index[sizes >= FEWEST_CELLS_PER_LABEL]).to_numpy()
 
 
 def _check_names(obs: pd.DataFrame, split: Split) -> None:
@@ -53,8 +78,9 @@ def _check_names(obs: pd.DataFrame, split: Split) -> None:
             raise unknown("label", label, labels)
 
 
-def _check_labels(reference: set[str], query: set[str], unseen: set[str]) -> None:
-    enough = f"{FEWEST_CELLS_PER_LABEL} cells of at least {FEWEST_GENES_PER_CELL} detected genes"
+def _check_labels(reference: set[str], query: set[str], split: Split) -> None:
+    unseen, limits = set(split.unseen_labels), limits_of(split)
+    enough = f"{limits.min_cells} cells of at least {limits.min_genes} detected genes"
     if len(reference) < 2:
         raise BenchError(f"The reference needs two labels with {enough}, and has {len(reference)}.")
     if absent := unseen - query:

@@ -1,7 +1,5 @@
 """What `--dataset` names: one of ours by its id, or a user's file."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,11 +11,12 @@ from anndata import AnnData
 from bench.datasets.catalog import DatasetCard, dataset_card, dataset_cards
 from bench.datasets.download import OnBytes
 from bench.datasets.files.load import FileOptions, load_file
-from bench.datasets.files.read import name_of
 from bench.datasets.load import cached_path, fetch_sources, load_card
 from bench.errors import BenchError, Unavailable
+from bench.results.schema import Source
 from bench.results.store import Store
 from bench.runner.isolation import isolated
+from bench.runner.naming import Names
 from bench.storage import cache_dir
 
 
@@ -32,6 +31,8 @@ class Input:
     remark: str = field(default="", compare=False)
     """What a user should know of how their file was read."""
     card: DatasetCard | None = field(default=None, compare=False)
+    source: Source | None = field(default=None, compare=False)
+    """For a user's file, which has no card."""
 
     def load(self) -> AnnData:
         try:
@@ -48,27 +49,46 @@ class Input:
             f"results folder, or move {self.id} out of this one."
         )
 
+    def check_has_all_genes(self) -> None:
+        if self.card and self.card.preselected_genes:
+            raise BenchError(
+                f"Dataset {self.id!r} has only preselected genes, so it can't test a way of "
+                "choosing genes. Use it with: bench run embedding"
+            )
+
     def prepare(self) -> None:
         self.load()
 
 
+@dataclass(frozen=True)
+class Variant:
+    """A track's own options that make other data of the same file, such as another split."""
+
+    options: dict[str, list[str]] = field(default_factory=dict)
+    fingerprint: Callable[[str], str] = str
+    """From the file's fingerprint to the one that the track stores."""
+
+
 def resolve(
-    names: Sequence[str], *, store: Store, label: str | None = None, **options: Unpack[FileOptions]
+    names: Sequence[str],
+    *,
+    store: Store,
+    variant: Variant | None = None,
+    label: str | None = None,
+    **options: Unpack[FileOptions],
 ) -> list[Input]:
     """Downloads nothing. Where a card pins no fingerprint, that of the results in `store` holds."""
-    names = list(dict.fromkeys(names))
     given = [name for name, value in {"label": label, **options}.items() if value]
-    if given and not any(map(_is_file, names)):
+    if given and not any(map(is_file, names)):
         raise BenchError(f"--{given[0]} says how to read a file, and no --dataset is a file.")
     stored = dict(store.read("jobs")[["dataset", "fingerprint"]].to_numpy())
+    from_file = partial(_from_file, Names(store), variant or Variant(), label, options)
     inputs = [
-        _from_file(Path(name), label, options) if _is_file(name) else _from_card(name, stored)
-        for name in names
+        from_file(Path(name)) if is_file(name) else _from_card(name, stored)
+        for name in dict.fromkeys(names)
     ]
-    for name, count in Counter(each.id for each in inputs).items():
-        if count > 1:
-            raise BenchError(f"Two files would both be stored as {name!r}. Rename one.")
-    return inputs
+    # Two paths may lead to the same data.
+    return list(dict.fromkeys(inputs))
 
 
 def obtain(
@@ -105,7 +125,7 @@ def _fingerprint(card: DatasetCard) -> str:
     return load_card(card).uns["fingerprint"]
 
 
-def _is_file(name: str) -> bool:
+def is_file(name: str) -> bool:
     return name not in dataset_cards() and (bool(Path(name).suffix) or Path(name).exists())
 
 
@@ -116,16 +136,25 @@ def _from_card(dataset_id: str, stored: dict[str, str]) -> Input:
     return Input(card.id, fingerprint, partial(load_card, card), card=card)
 
 
-def _from_file(path: Path, label: str | None, options: FileOptions) -> Input:
+def _from_file(
+    names: Names, variant: Variant, label: str | None, options: FileOptions, path: Path
+) -> Input:
     if label is None:
         raise BenchError(f"Name the column of cell types in {path} with --label.")
     dataset = load_file(path, label=label, **options)
-    name = re.sub(r"[^\w-]+", "-", name_of(path))
-    # A file must never take the place of one of our datasets, on any file system.
-    if name.casefold() in dataset_cards():
-        name += "-file"
     # A job may run in another folder.
     if cells := options.get("cells"):
         options = options | {"cells": Path(cells).expanduser().absolute()}
     read = partial(load_file, path.expanduser().absolute(), label=label, **options)
-    return Input(name, dataset.uns["fingerprint"], read, "\n".join(dataset.uns["remarks"]))
+    typed = {
+        f"--{name}": list(value) if isinstance(value, list | tuple) else [str(value)]
+        for name, value in {"label": label, **options}.items()
+        if value
+    }
+    if cells:
+        typed["--cells"] = [str(Path(cells).expanduser().resolve())]
+    source = Source(str(path.expanduser().resolve()), typed | variant.options)
+    fingerprint = dataset.uns["fingerprint"]
+    name, naming = names.give(path, source, variant.fingerprint(fingerprint))
+    remark = "\n".join(filter(None, [*dataset.uns["remarks"], naming]))
+    return Input(name, fingerprint, read, remark, source=source)

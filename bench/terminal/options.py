@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from bench.errors import BenchError
+from bench.results.folders import PUBLISHED
 
 
 class Axis(StrEnum):
@@ -34,7 +35,7 @@ def _contributions_folder(path: Path) -> Path:
     return path
 
 
-RESULTS = Path("results")
+RESULTS = PUBLISHED
 CONTRIBUTIONS = Path("contributions")
 
 Results = Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="The results folder.")]

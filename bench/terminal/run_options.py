@@ -4,11 +4,13 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from bench.terminal.options import RESULTS, Batch, Cells, Label, Layer, Results, Rows
+from bench.results.folders import PRIVATE, PUBLISHED
+from bench.terminal.options import Batch, Cells, Label, Layer, Rows
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,15 @@ class RunOptions:
     cells: Cells = None
     layer: Layer = None
     rows: Rows = None
-    results: Results = RESULTS
+    results: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            file_okay=False,
+            help=f"The results folder. Default: {PRIVATE} for your own files, methods or weights, "
+            f"and otherwise {PUBLISHED}.",
+        ),
+    ] = None
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Jobs at a time. Default: one per core.")
     ] = None

@@ -49,11 +49,11 @@ def test_a_run_on_a_file_survives_a_failure_resumes_and_ranks(folder):
     )
     command = "run embedding --dataset mine.h5ad --label type --batch donor --method pca"
     assert "1 to run" in run(folder, f"{command} --dry-run")
-    assert not (folder / "results").exists()
+    assert not (folder / "my-results").exists()
 
     output = run(folder, f"{command} --method harmony --method broken.yaml", status=1)
     assert "mine / broken failed: The command ended with status 1" in output
-    store = Store(folder / "results", "embedding")
+    store = Store(folder / "my-results", "embedding")
     scores, jobs = store.read("scores"), store.read("jobs").set_index("method")
     assert scores.groupby("method").size().to_dict() == {"broken": 39, "harmony": 39, "pca": 39}
     assert "harmonypy" in jobs.loc["harmony", "libraries"]

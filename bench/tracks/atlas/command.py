@@ -34,6 +34,18 @@ def atlas(
     unseen_label: Annotated[
         list[str] | None, repeatable("NAME", "A cell type of the file for the query alone.")
     ] = None,
+    min_genes: Annotated[
+        int,
+        typer.Option(min=1, metavar="N", help="Leave out a file's cells that detect fewer genes."),
+    ] = 100,
+    min_cells: Annotated[
+        int,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="Leave out a file's cell types with fewer cells in the reference, or the query.",
+        ),
+    ] = 20,
     random_sets: Annotated[
         int, typer.Option(min=1, metavar="N", help="Random gene sets of each size.")
     ] = 5,
@@ -45,10 +57,14 @@ def atlas(
     ] = False,
 ) -> None:
     """Compare gene selectors by integrating a reference and mapping a query onto it."""
-    from bench.datasets.catalog import Split
+    from bench.datasets.split import FileSplit, Limits
     from bench.tracks.atlas.planning import run_trials
     from bench.tracks.atlas.trials import choose_trials
 
     trials = choose_trials(method, route, n_genes, random_sets, baseline_seeds, all_metrics)
-    split = Split(query_batches=query_batch or (), unseen_labels=unseen_label or ())
+    split = FileSplit(
+        query_batches=tuple(query_batch or ()),
+        unseen_labels=tuple(unseen_label or ()),
+        limits=Limits(min_genes=min_genes, min_cells=min_cells),
+    )
     run_trials(trials, dataset or [], collection, split, options)

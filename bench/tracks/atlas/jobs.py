@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from bench.datasets.catalog import Split
+from bench.datasets.split import Limits, limits_of
 from bench.errors import NotApplicable
 from bench.metrics.atlas.catalog import METRICS, SCORED
 from bench.results.schema import Job, Outcome
@@ -34,19 +35,27 @@ def tasks(
     stored: pd.DataFrame,
 ) -> list[Task]:
     """One task for each dataset and trial. `stored` is the jobs table of the results folder."""
+    stored = stored[stored["status"] != "failed"]
     slots = stored[["dataset", "fingerprint", "method", "route", "n_genes", "design"]]
     slots = slots.astype(object).where(slots.notna(), None)
     earlier = dict(zip(slots.itertuples(index=False), stored["parameters"], strict=True))
     found = []
     for data in inputs:
         split = splits[data.id]
-        fingerprint = split_fingerprint(data.fingerprint, split)
+        fingerprint = stored_fingerprint(data.fingerprint, split)
         for trial in trials:
             slot = trial.selector.id, trial.route.id, trial.n_genes, trial.design
             if parameters := earlier.get((data.id, fingerprint, *slot)):
                 trial = _at_least(trial, json.loads(parameters))
             found.append(_task(data, split, trial))
     return found
+
+
+def stored_fingerprint(fingerprint: str, split: Split) -> str:
+    """With the limits, where they are not the usual ones: they leave other cells."""
+    limits = limits_of(split)
+    other = "" if limits == Limits() else f"-{limits.min_genes}-{limits.min_cells}"
+    return split_fingerprint(fingerprint, split) + other
 
 
 def _at_least(trial: Trial, stored: dict) -> Trial:
@@ -59,7 +68,7 @@ def _at_least(trial: Trial, stored: dict) -> Trial:
 
 
 def _task(data: Input, split: Split, trial: Trial) -> Task:
-    selector, fingerprint = trial.selector, split_fingerprint(data.fingerprint, split)
+    selector, fingerprint = trial.selector, stored_fingerprint(data.fingerprint, split)
     parameters = {
         "selector": selector.parameters,
         "seeds": trial.n_seeds,

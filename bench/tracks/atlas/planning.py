@@ -1,15 +1,19 @@
 """From what a user asks of `bench run atlas` to the jobs that answer it."""
 
+from collections.abc import Iterator
 from functools import partial
 
+from anndata import AnnData
+
 from bench.datasets.catalog import Split, collection_ids, dataset_card
-from bench.datasets.split import split_dataset
+from bench.datasets.cells import match_group
+from bench.datasets.split import FileSplit, fates, split_dataset
 from bench.errors import BenchError, unknown
-from bench.runner.inputs import Input
+from bench.runner.inputs import Input, Variant, is_file
 from bench.terminal.output import say
 from bench.terminal.run import Run
 from bench.terminal.run_options import RunOptions
-from bench.tracks.atlas.jobs import tasks
+from bench.tracks.atlas.jobs import stored_fingerprint, tasks
 from bench.tracks.atlas.protocol import TRACK
 from bench.tracks.atlas.trials import Trial
 
@@ -18,16 +22,30 @@ def run_trials(
     trials: list[Trial],
     datasets: list[str],
     collection: str | None,
-    split: Split,
+    split: FileSplit,
     options: RunOptions,
 ) -> None:
     """`split` is for users' files. One of our datasets has its own, on its card."""
     names = [*(_with_a_split(collection) if collection else []), *datasets]
-    run = Run(TRACK, names or _with_a_split("starter", "atlas-starter"), options)
-    if (split.query_batches or split.unseen_labels) and all(data.card for data in run.inputs):
-        raise BenchError("--query-batch and --unseen-label split a file, and no --dataset is one.")
+    names = names or _with_a_split("starter", "atlas-starter")
+    variant = _as_variant(split)
+    if variant.options and not any(map(is_file, names)):
+        option = next(iter(variant.options))
+        raise BenchError(f"{option} says how to split a file, and no --dataset is one.")
+    run = Run(TRACK, names, options, variant=variant)
     splits = {data.id: _split_of(data, split, options) for data in run.inputs}
     run.complete(partial(tasks, splits=splits, trials=trials, stored=run.store.read("jobs")))
+
+
+def _as_variant(split: FileSplit) -> Variant:
+    limits = split.limits.model_dump(exclude_defaults=True)
+    options = {
+        "--query-batch": sorted(set(split.query_batches)),
+        "--unseen-label": sorted(set(split.unseen_labels)),
+        **{f"--{name.replace('_', '-')}": [str(limit)] for name, limit in limits.items()},
+    }
+    given = {option: values for option, values in options.items() if values}
+    return Variant(given, partial(stored_fingerprint, split=split))
 
 
 def _with_a_split(*collections: str) -> list[str]:
@@ -37,7 +55,8 @@ def _with_a_split(*collections: str) -> list[str]:
     raise BenchError(f"No dataset of {collections[0]!r} declares a reference and a query.")
 
 
-def _split_of(data: Input, split: Split, options: RunOptions) -> Split:
+def _split_of(data: Input, split: FileSplit, options: RunOptions) -> Split:
+    data.check_has_all_genes()
     if data.card:
         if not data.card.split:
             raise BenchError(f"The card of {data.id!r} declares no reference and query.")
@@ -48,12 +67,42 @@ def _split_of(data: Input, split: Split, options: RunOptions) -> Split:
     batches = list(dataset.obs["batch"].cat.categories)
     if not split.query_batches:
         raise BenchError(f"Name the query with --query-batch. The batches: {', '.join(batches)}.")
+    labels = dataset.obs["label"].cat.categories
+    split = FileSplit(
+        query_batches=tuple(match_group(name, batches) for name in split.query_batches),
+        unseen_labels=tuple(match_group(name, labels) for name in split.unseen_labels),
+        limits=split.limits,
+    )
     for name in split.query_batches:
         if name not in batches:
             raise unknown("batch", name, batches)
+    for line in _left_out(data.id, dataset, split):
+        say(line)
     reference, query = split_dataset(dataset, split)
     say(
         f"{data.id}: a reference of {reference.n_obs:,} cells and {reference.n_vars:,} genes, "
         f"and a query of {query.n_obs:,} cells."
     )
     return split
+
+
+def _left_out(name: str, dataset: AnnData, split: FileSplit) -> Iterator[str]:
+    """The account of a file's cells that are in neither the reference nor the query."""
+    fate, labels, limits = fates(dataset, split), dataset.obs["label"], split.limits
+    kept = fate.isin(["reference", "query"])
+    if kept.all():
+        return
+    yield f"{name}: left out {(~kept).sum():,} of its {len(fate):,} cells ({(~kept).mean():.0%}):"
+    rare = f"of types with fewer than {limits.min_cells} cells in the"
+    reasons = {
+        "shallow": f"with fewer than {limits.min_genes} detected genes (--min-genes)",
+        "unseen": "of unseen types, outside the query (--unseen-label)",
+        "rare in the reference": f"{rare} reference (--min-cells)",
+        "rare in the query": f"{rare} query (--min-cells)",
+    }
+    for cause, reason in reasons.items():
+        if len(lost := labels[fate == cause].astype(str)):
+            sizes = ", ".join(f"{label} ({n:,})" for label, n in lost.value_counts().items())
+            yield f"  {len(lost):,} {reason}: {sizes}."
+    if gone := sorted(set(labels) - set(labels[kept])):
+        yield f"  No cell is left of these types: {', '.join(gone)}."

@@ -28,7 +28,8 @@ def crafted(
         str | None, typer.Option(metavar="NAME", help="The one batch to keep in the base.")
     ] = None,
     design: Annotated[
-        list[str] | None, repeatable("ID", "Such as medium-add-50, or uncrafted. Default: all.")
+        list[str] | None,
+        repeatable("ID", "Such as medium-add-50. Default: all. The uncrafted base always runs."),
     ] = None,
     whole: Annotated[
         bool, typer.Option("--whole", help="Count the clusters among all cells, uncrafted.")

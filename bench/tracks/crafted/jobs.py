@@ -21,9 +21,9 @@ from bench.tracks.crafted.protocol import PROTOCOL_VERSION, SEED, TRACK, UNCRAFT
 def experiments_of(plan: Plan, subsamples: int, only: Collection[str] = ()) -> list[Experiment]:
     """Every design has one, since only the counts can say which a host can't supply.
 
-    `only` names the experiments of the base to keep.
+    `only` names the designs to keep. The uncrafted base always stays: it checks the others.
     """
-    names = [name for name in (UNCRAFTED, *DESIGNS) if name in only or not only]
+    names = [UNCRAFTED, *(name for name in DESIGNS if name in only or not only)]
     return [
         *(Experiment(name, plan.base, subsamples) for name in names if plan.base),
         *([Experiment(WHOLE, subsamples=subsamples)] if plan.whole else []),

@@ -13,7 +13,7 @@ from bench.terminal.run import Run
 from bench.terminal.run_options import RunOptions
 from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.jobs import experiments_of, refuse_mixing, tasks
-from bench.tracks.crafted.plans import Plan, check_labels, check_size, choose_base, published_plans
+from bench.tracks.crafted.plans import Plan, check_size, choose_base, known_labels, published_plans
 from bench.tracks.crafted.protocol import SELECTORS, TRACK, UNCRAFTED
 from bench.tracks.crafted.terminal import show_skipped
 
@@ -62,6 +62,7 @@ def run_experiments(
 
 def _plan(data: Input, request: Request) -> Plan:
     """Checked against the cells now, so that a mistyped name starts no job."""
+    data.check_has_all_genes()
     host, pair = request.host, request.compare
     if host is None and not request.whole and not pair:
         if not (plan := published_plans().get(data.id)):
@@ -71,8 +72,9 @@ def _plan(data: Input, request: Request) -> Plan:
     if request.whole:
         check_size(len(obs))
     if pair:
-        check_labels(obs, pair)
-        if pair[0] == pair[1]:
+        first, second = known_labels(obs, pair)
+        pair = first, second
+        if first == second:
             raise BenchError("--compare needs two different cell types.")
     base = None if host is None else choose_base(obs, host, request.keep, request.keep_batch)
     if base:

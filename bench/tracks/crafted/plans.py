@@ -9,6 +9,7 @@ import pandas as pd
 import yaml
 
 from bench.cards import Record
+from bench.datasets.cells import match_group
 from bench.errors import BenchError, unknown
 
 # A subsample of a smaller cell type can't fill its cells' lists of 20 neighbours.
@@ -49,7 +50,8 @@ def published_plans() -> dict[str, Plan]:
 
 def choose_base(obs: pd.DataFrame, host: str, keep: Sequence[str], batch: str | None) -> Base:
     """The host and the cell types in `keep`, or else all that are large enough to be clusters."""
-    check_labels(obs, [host, *keep])
+    host, *keep = known_labels(obs, [host, *keep])
+    batch = batch and match_group(batch, obs["batch"].unique())
     if batch is not None and batch not in set(obs["batch"]):
         raise unknown("batch", batch, obs["batch"].unique())
     sizes = obs["label"][_in_batch(obs, batch)].value_counts()
@@ -65,11 +67,14 @@ def choose_base(obs: pd.DataFrame, host: str, keep: Sequence[str], batch: str | 
     return Base(host=host, labels=tuple(labels), batch=batch)
 
 
-def check_labels(obs: pd.DataFrame, labels: Sequence[str]) -> None:
+def known_labels(obs: pd.DataFrame, typed: Sequence[str]) -> list[str]:
+    """The cell types that a user means, as the dataset spells them."""
     known = sorted(obs["label"].unique())
+    labels = [match_group(label, known) for label in typed]
     for label in labels:
         if label not in known:
             raise unknown("cell type", label, known)
+    return labels
 
 
 def check_size(cells: int) -> None:

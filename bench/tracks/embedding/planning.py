@@ -21,7 +21,8 @@ def run_methods(
     methods: list[MethodCard], datasets: list[str], collection: str | None, options: RunOptions
 ) -> None:
     names = [*(collection_ids(collection) if collection else []), *datasets]
-    run = Run(TRACK, names or collection_ids("starter"), options)
+    has_own = any(card != method_cards().get(card.id) for card in methods)
+    run = Run(TRACK, names or collection_ids("starter"), options, has_own_method=has_own)
     run.complete(partial(tasks, methods=methods), partial(_fetch_weights, methods))
 
 

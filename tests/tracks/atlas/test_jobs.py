@@ -46,7 +46,7 @@ def test_an_analysts_file(small, tmp_path):
     assert "The batches: q1, q2, r1, r2" in run("", status=1)
     asked = "--query-batch q1 --query-batch q2 --unseen-label new --method seurat-vst -n 60 -n 900"
     run(f"{asked} --random-sets 1 --baseline-seeds 2")
-    store = Store(tmp_path / "results", "atlas")
+    store = Store(tmp_path / "my-results", "atlas")
     jobs = store.read("jobs").set_index(["method", "n_genes"])
     assert jobs["note"]["seurat-vst", 900] == "The reference has only 400 genes."
     genes = store.read("genes").set_index("method")["genes"]
