@@ -26,7 +26,8 @@ def score(
         list[str] | None,
         typer.Option(
             metavar="KEY_OR_FILE",
-            help="A key of obsm, or a table with the same cells. Repeatable. Default: all of obsm.",
+            help="A key of obsm, or a table with the same cells. Repeatable. Default: the "
+            "embeddings in obsm, but for layouts such as UMAP.",
         ),
     ] = None,
     seeds: Annotated[
@@ -36,8 +37,8 @@ def score(
 ) -> None:
     """Score a file's embeddings on the thirteen metrics, and rank them."""
     from bench.datasets.cells import named_columns
-    from bench.datasets.files.read import name_of, read_file
-    from bench.exchange.embeddings import is_embedding_file, read_embedding
+    from bench.datasets.files.read import ids_to_join, name_of, read_file
+    from bench.exchange.embeddings import is_embedding_file, join_embedding
     from bench.tracks.embedding import scoring
 
     names = list(dict.fromkeys(embedding or []))
@@ -53,11 +54,13 @@ def score(
     for path in others:
         if name_of(path) in adata.obsm:
             raise BenchError(f"Two embeddings would be called {name_of(path)!r}. Rename {path}.")
-        adata.obsm[name_of(path)] = read_embedding(path, adata.obs_names)
-    # A table's own embedding is always among them.
-    keys = [*keys, *adata.obsm] if others else keys
+        adata.obsm[name_of(path)], remarks = join_embedding(path, ids_to_join(adata.obs), columns)
+        for remark in remarks:
+            say(remark)
+    # The reader has kept only what is to be scored, and a table's own embedding is among that.
+    keys = [*keys, *adata.obsm]
     scores = scoring.score(
-        adata, keys or None, label=label, batch=batch, seeds=range(seeds), dataset=name_of(file)
+        adata, keys, label=label, batch=batch, seeds=seeds, dataset=name_of(file)
     )
     _show(scores)
     if out:
@@ -67,7 +70,6 @@ def score(
 
 
 def _show(scores: pd.DataFrame) -> None:
-    from bench.embedders.catalog import UNRANKED_TYPES, method_cards
     from bench.metrics.embedding.catalog import FAMILIES, METRICS
     from bench.tracks.embedding.ranking import mean_over_seeds, rank
 
@@ -86,9 +88,6 @@ def _show(scores: pd.DataFrame) -> None:
         ["Embedding", *map(str.capitalize, FAMILIES), "Aggregate rank"],
         ((method, *map(number, row)) for method, *row in ranks.itertuples(index=False)),
     )
-    for method in methods:
-        if (card := method_cards().get(method)) and card.type in UNRANKED_TYPES:
-            say(f"{method} is not ranked: it is the id of a method of the type {card.type}.")
     for note, rows in scores[scores["note"] != ""].groupby("note", sort=False):
         metrics = rows["metric"].unique()
         say(f"{'All metrics' if len(metrics) == len(METRICS) else ', '.join(metrics)}: {note}")

@@ -45,18 +45,19 @@ def select(
     card = selector_card(method)
     check_request(card, n_genes=n_genes, seed=seed, has_labels=label is not None)
     refuse_replacing(out, file, cells)
-    adata = read_file(file, columns=named_columns(label, batch), cells=cells, rows=rows)
+    columns = named_columns(label, batch)
+    adata = read_file(file, columns=columns, cells=cells, layer=layer, rows=rows)
     for remark in adata.uns["remarks"]:
         say(remark)
     try:
-        table = select_genes(adata, method, n_genes, batch, label, layer=layer, seed=seed)
+        table = select_genes(adata, method, n_genes, batch, label, seed=seed)
     except NotApplicable as reason:
         raise NotApplicable(f"{method} is undefined for {file}. {reason}") from None
 
     chosen = table.loc[table["selected"], "score"]
     best = ((gene, f"{score:.4g}") for gene, score in chosen.nlargest(_SHOWN).items())
     show_table("Highest scores", ["Gene", "Score"], best)
-    say(f"Selected {len(chosen):,} of the {len(table):,} genes in {table.attrs['counts_from']}.")
+    say(f"Selected {len(chosen):,} of the {len(table):,} genes in {adata.uns['counts_from']}.")
     if len(chosen) < (wanted := n_genes or card.size or 0):
         say(f"Fewer than {wanted:,} genes qualify.")
     if left_out := table.attrs["left_out"]:

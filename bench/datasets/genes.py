@@ -16,6 +16,7 @@ def genes_of(var: pd.DataFrame) -> pd.DataFrame:
     columns = {
         name.casefold(): var[name].astype("string").fillna("").reset_index(drop=True).astype(str)
         for name in var
+        if str(name).casefold() in (*SYMBOL_COLUMNS, *ENSEMBL_COLUMNS)
     }
     symbols = [*(columns[name] for name in SYMBOL_COLUMNS if name in columns), names]
     ids = [*(columns[name] for name in ENSEMBL_COLUMNS if name in columns), names]

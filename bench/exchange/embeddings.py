@@ -18,7 +18,7 @@ ENDINGS = (".h5ad", ".parquet", ".csv")
 
 
 def is_embedding_file(path: Path) -> bool:
-    return is_table(path) or path.suffix.lower() == ".h5ad"
+    return is_table(path) or path.name.lower().endswith((".h5ad", ".h5ad.gz"))
 
 
 def read_embedding(path: Path, cell_ids: Sequence[str] | pd.Index) -> np.ndarray:
@@ -26,20 +26,34 @@ def read_embedding(path: Path, cell_ids: Sequence[str] | pd.Index) -> np.ndarray
 
     The file must hold each of these cells once, no others, and only finite numbers.
     """
+    return join_embedding(path, [pd.Index(cell_ids).astype(str)])[0]
+
+
+def join_embedding(
+    path: Path, choices: Sequence[pd.Index], named: Sequence[str] = ()
+) -> tuple[np.ndarray, list[str]]:
+    """`read_embedding`, and remarks on what it set aside.
+
+    `choices` are the ids by which the file may know the cells, best first. The columns in `named`,
+    such as labels, are never dimensions.
+    """
     if not is_embedding_file(path):
         raise BenchError(f"{path} must end in {', '.join(ENDINGS)} to be read as an embedding.")
-    wanted = pd.Index(cell_ids).astype(str)
+    with reading(path):
+        refuse_large(path, path.stat().st_size)
+        if is_table(path):
+            table, remarks = from_table(path, choices, named)
+        else:
+            table, remarks = from_h5ad(path, choices), []
+    wanted = next(ids for ids in choices if ids.isin(table.index).any())
     if not wanted.is_unique:
         raise BenchError(
             f"{path} can't be joined to the cells, as their id "
             f"{wanted[wanted.duplicated()][0]!r} repeats. Make the ids unique."
         )
-    with reading(path):
-        refuse_large(path, path.stat().st_size)
-        table = (from_table if is_table(path) else from_h5ad)(path, wanted)
     _refuse_other_cells(path, table.index, wanted)
-    single = (table.dtypes == np.float32).all()
-    return np.ascontiguousarray(table.loc[wanted].to_numpy(np.float32 if single else np.float64))
+    dtype = np.float32 if (table.dtypes == np.float32).all() else np.float64
+    return np.ascontiguousarray(table.loc[wanted].to_numpy(dtype)), remarks
 
 
 def _refuse_other_cells(path: Path, found: pd.Index, wanted: pd.Index) -> None:

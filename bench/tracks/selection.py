@@ -8,7 +8,7 @@ import pandas as pd
 from anndata import AnnData
 from joblib import cpu_count
 
-from bench.datasets.cells import groups_of
+from bench.datasets.cells import groups_of, missing_remarks, named_columns
 from bench.datasets.counts import canonical
 from bench.datasets.files.layers import find_counts
 from bench.datasets.gene_lists import GENE_LISTS
@@ -62,7 +62,7 @@ def select_genes(
     ----------
     adata
         Raw counts in a layer named `counts`, in `X` or in `raw`: the first of these that has them.
-        It is not changed.
+        Counts with fractions are rounded. It is not changed.
     method
         A selector's id. If it doesn't apply to these genes, `NotApplicable` is raised.
     n_genes
@@ -82,9 +82,10 @@ def select_genes(
     Returns
     -------
     pandas.DataFrame
-        A row for each gene of the counts, in their order: `score` (higher is better; NaN if the
-        gene has none) and `selected`. Its `attrs` hold `counts_from`, and how many cells were
-        `left_out`.
+        A row for each gene of the counts, by name and in their order: `score` (higher is better;
+        NaN if the gene has none) and `selected`. Other features, such as antibodies, have a row
+        but are never selected. Its `attrs` hold `counts_from`, how many cells were `left_out`,
+        and `remarks` on how the data was read.
 
     Examples
     --------
@@ -105,22 +106,29 @@ def select_genes(
     named = {"batches": batch, "labels": label}
     groups = {kind: groups_of(adata.obs, key) for kind, key in named.items() if key}
     groups = {kind: names for kind, names in groups.items() if kind in card.sees}
-    counts_from, matrix, var = find_counts(
-        adata.to_memory() if adata.isbacked else adata, "The data", layer
-    )
+    found = find_counts(adata, layer=layer)
     usable = np.ones(adata.n_obs, bool)
     for kind, names in groups.items():
         if not (usable := usable & (names != "")).any():
             raise BenchError(f"Column {named[kind]!r} leaves no cell with a value.")
-    genes = genes_of(var)
+    genes = genes_of(found.var)
     counts = Counts.of(
-        matrix if usable.all() else matrix[usable],
+        found.counts if usable.all() else found.counts[usable],
         genes,
         species=species_of(genes),
         **{kind: names[usable] for kind, names in groups.items()},
     )
     table = _select(counts, card, n_genes, seed, threads or cpu_count())
-    table.attrs = {"counts_from": counts_from, "left_out": int(adata.n_obs - counts.n_cells)}
+    if not found.is_gene.all():
+        table = table.set_axis(np.flatnonzero(found.is_gene)).reindex(range(len(found.is_gene)))
+        table = table.assign(selected=table["selected"].eq(True))
+        table = table.set_axis(found.features.index.rename("gene"))
+    used = named_columns(*(named[kind] for kind in groups))
+    table.attrs = {
+        "counts_from": found.place,
+        "left_out": int(adata.n_obs - counts.n_cells),
+        "remarks": found.remarks + missing_remarks(adata.obs, used),
+    }
     return table
 
 

@@ -197,6 +197,64 @@ def test_an_embedding_scores_the_same_from_any_file():
             command(f"score {arguments} {COLUMNS}")
 
 
+def test_by_default_only_embeddings_are_scored():
+    adata, random = cells(60), np.random.default_rng(0)
+    others = {
+        "X_umap": random.normal(size=(60, 2)),
+        "X_tsne_scvi": random.normal(size=(60, 3)),
+        "spatial": random.uniform(0, 9000, (60, 2)),
+        "_scvi_extra_continuous_covs": random.normal(size=(60, 4)),
+        "antibodies": random.poisson(9, (60, 14)),
+        "meta": adata.obs.copy(),
+        "qc": pd.DataFrame(random.normal(size=(60, 2)), adata.obs_names, ["depth", "mito"]),
+    }
+    adata.obsm.update(others, X_spatial_pca=random.normal(size=(60, 8)))
+    adata.write_h5ad("mine.h5ad")
+    scores = bench.score(adata, label="type", threads=1)
+    assert set(scores["method"]) == {"E", "X_spatial_pca"}
+    assert set(scores.attrs["passed_over"]) == set(others)
+    said = command("score mine.h5ad --label type --out s.csv")
+    assert set(pd.read_csv("s.csv")["method"]) == {"E", "X_spatial_pca"}
+    assert all(repr(key) in said for key in others)
+    assert "Passed over" not in command("score mine.h5ad --label type --embedding X_umap")
+    with pytest.raises(BenchError, match=r"no embedding .* 'X_umap' .* name it"):
+        bench.score(AnnData(obs=adata.obs, obsm={"X_umap": others["X_umap"]}), label="type")
+
+
+def test_a_number_of_seeds_counts_from_zero():
+    assert list(bench.score(cells(60), label="type", seeds=3)["seed"].unique()) == [0, 1, 2]
+    for seeds in (0, 1.5, "3", [-1], [0.5], None):
+        with pytest.raises(BenchError, match="at least one seed"):
+            bench.score(cells(60), label="type", seeds=seeds)
+
+
+def test_a_numeric_host_matches_however_it_is_typed():
+    adata = cells()
+    adata.obs["type"] = np.r_[np.nan, np.arange(179) % 3]
+    adata.write_h5ad("mine.h5ad")
+    for host in ("2", "2.0"):
+        command(f"craft mine.h5ad {CRAFT.replace('host A', f'host {host}')}")
+        assert set(read_h5ad("crafted.h5ad").obs["crafted_label"]) == {"0", "1", "2", "2 (crafted)"}
+
+
+def test_antibodies_keep_their_rows_in_python_and_are_never_selected():
+    adata = cells()
+    adata.var["feature_types"] = ["Antibody Capture"] * 50 + ["Gene Expression"] * 100
+    genes = bench.select_genes(adata, "mean", 100)
+    assert list(genes.index) == list(adata.var_names)
+    assert list(genes["selected"]) == [False] * 50 + [True] * 100
+    assert "Antibody Capture" in genes.attrs["remarks"][0]
+
+
+def test_the_recipe_in_the_manual_keeps_the_selected_genes_of_raw():
+    manual = (Path(__file__).parents[2] / "docs/selectors.md").read_text()
+    recipe = manual.split("```python")[1].split("```")[0].replace("cell_type", "type")
+    adata = cells()
+    adata.raw, adata.X = adata.copy(), adata.X.log1p()
+    exec(recipe, names := {"bench": bench, "adata": adata[:, ::-5].copy()})
+    assert list(names["subset"].var_names) == list(names["genes"].query("selected").index)
+
+
 def test_limits_hold_in_python_too():
     n = 20_002
     adata = AnnData(obs={"type": np.arange(n) % 2, "depth": np.arange(n) // 1.00001})
@@ -204,4 +262,4 @@ def test_limits_hold_in_python_too():
     with pytest.raises(BenchError, match="100,000,000 dimensions, and the limit is 10,000"):
         bench.score(adata, label="type")
     with pytest.raises(BenchError, match=r"'depth' has 20,00. different values"):
-        bench.score(adata, label="type", batch="depth")
+        bench.score(adata, "peaks", label="type", batch="depth")

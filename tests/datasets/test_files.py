@@ -92,7 +92,7 @@ def test_counts_are_found_wherever_they_are(load, adata, place):
         (cells(np.where(COUNTS == 3, np.nan, COUNTS)), "X has missing"),
         (cells(COUNTS * 0), "X is all zeros"),
         (cells(None), "has no X"),
-        (cells(COUNTS / 2, layers={"umi": COUNTS}), "hold whole numbers: 'umi'"),
+        (cells(COUNTS / 2, layers={"umi": COUNTS}), "hold counts: 'umi'"),
     ],
 )
 def test_file_without_counts_is_refused_with_the_cause(load, adata, cause):

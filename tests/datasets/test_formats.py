@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import zarr
 from anndata import AnnData
 from scipy import io, sparse
 
@@ -94,6 +95,18 @@ def ten_x_folder(version, prefix="", counts=COUNTS, flipped=False):
     return "."
 
 
+def gzipped(name):
+    Path(f"{name}.gz").write_bytes(gzip.compress(Path(name).read_bytes()))
+    return f"{name}.gz"
+
+
+def numbered_lists():
+    ten_x_folder(2)
+    pd.Series(GENES, range(1, 5)).to_csv("genes.tsv", sep="\t", header=False)
+    pd.Series(IDS).to_csv("barcodes.tsv", sep="\t", header=False)
+    return "."
+
+
 def exported():
     write_counts(read_file(saved()), Path("counts.mtx"))
     return "counts.mtx"
@@ -102,6 +115,9 @@ def exported():
 FORMS = {
     "h5ad": saved,
     "zarr": lambda: saved("x.zarr"),
+    "gzipped h5ad": lambda: gzipped(saved()),
+    "gzipped 10x h5": lambda: gzipped(ten_x_h5(3)),
+    "Matrix Market with numbered lists": numbered_lists,
     "10x h5": lambda: ten_x_h5(3),
     "old 10x h5": lambda: ten_x_h5(2),
     "10x folder": lambda: ten_x_folder(3),
@@ -117,6 +133,7 @@ FORMS = {
         "x.csv", "\ufeffRun 7, raw\r\n,,\r\n" + COUNTS.T.to_csv().replace("\n", ",\r\n\r\n")
     ),
     "other facts": lambda: write("x.csv", COUNTS.assign(sex="f", n_counts=12).to_csv()),
+    "totals": lambda: write("x.csv", COUNTS.assign(Total=COUNTS.sum(axis=1)).T.to_csv()),
     "parquet": lambda: write("x.parquet", COUNTS),
     "parquet with genes in rows": lambda: write("x.parquet", COUNTS.T.reset_index(names="gene")),
 }
@@ -168,6 +185,83 @@ def test_what_r_writes():
         assert_is_the_data(load(f"{name}.csv", cells=f"c{name}.csv"))
 
 
+@pytest.mark.parametrize("name", ["x.csv", "x.parquet"])
+@pytest.mark.parametrize("gene", ["N", "row", "X", "no"])
+def test_a_gene_named_like_row_numbers_stays_and_row_numbers_go(name, gene):
+    def genes(table):
+        content = table.to_csv(index=False) if "csv" in name else table
+        return list(read_file(write(name, content), rows="cells").var_names)
+
+    table = COUNTS.reset_index(drop=True)
+    assert genes(table.rename(columns={"NA": gene})) == [gene, *GENES[1:]]
+    assert genes(table.assign(**{gene: range(1, 7)})) == GENES
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.parquet"])
+@pytest.mark.parametrize("turned", [False, True])
+def test_what_is_no_gene_or_cell_is_set_aside_by_name(name, turned):
+    facts = {"n_umi": 12, "nGene": 3, "percent.mt": 1.5, "pct_counts_mt": 0, "UMAP_1": -0.3}
+    table = COUNTS.assign(**facts)
+    table.loc["Total"] = table.sum()
+    table = table.T if turned else table
+    dataset = load(write(name, table.to_csv() if "csv" in name else table))
+    assert_is_the_data(dataset)
+    assert all(repr(each) in " ".join(dataset.uns["remarks"]) for each in [*facts, "Total"])
+
+
+def test_an_embedding_table_sets_aside_facts_and_totals():
+    table = (COUNTS.iloc[:, :2] / 3).set_axis(["x", "y"], axis=1).assign(**{"percent.mt": 1.5})
+    table.loc["Total"] = table.sum()
+    adata = read_file(write("e.csv", table.assign(sex="f").to_csv()), counts=False)
+    assert adata.obsm["e"].shape == (6, 2)
+    assert adata.uns["remarks"][1:] == [
+        "Columns of e.csv that were not read as dimensions: 'percent.mt', 'sex'.",
+        "Rows of e.csv that were not read as dimensions: 'Total'.",
+    ]
+
+
+@pytest.mark.parametrize("name", ["c.csv", "c.parquet"])
+def test_missing_labels_in_a_cell_table_are_counted_and_a_cell_called_na_stays(name):
+    ids = ["NA", *IDS[1:]]
+    cells = CELLS.set_axis(ids).assign(type=["B", "NA", "B", "#N/A", "T", "T"])
+    table = write(name, cells.to_csv() if "csv" in name else cells)
+    dataset = load(saved(counts=COUNTS.set_axis(ids)), cells=table)
+    assert set(dataset.obs["source_id"]) == {"NA", IDS[2], *IDS[4:]}
+    assert "has '#N/A' or 'NA' for 2 cells" in dataset.uns["remarks"][0]
+
+
+def test_numbered_cells_are_joined_by_their_barcodes():
+    obs = pd.DataFrame({"barcode": IDS}, list("012345"))
+    AnnData(COUNTS.to_numpy(), obs).write_h5ad("x.h5ad")
+    table = CELLS[::-1].reset_index(names="barcode")  # Whose row numbers would match too.
+    adata = read_file("x.h5ad", cells=write("c.csv", table.to_csv()))
+    assert list(adata.obs["type"]) == list(CELLS["type"])
+
+
+@pytest.mark.parametrize("name", ["x.h5ad", "x.zarr"])
+def test_a_part_that_is_not_used_need_not_be_readable(name):
+    adata = AnnData(COUNTS, CELLS.assign(odd=1), layers={"odd": COUNTS}, uns={"odd": [1]})
+    adata.var["odd"], adata.obsm["odd"], adata.obsm["X_pca"] = 1, np.ones((6, 2)), adata.X / 3
+    (adata.write_zarr if "zarr" in name else adata.write_h5ad)(name)
+    root = zarr.open_group(name, use_consolidated=False) if "zarr" in name else h5py.File(name, "a")
+    for group in ("obs", "var", "obsm", "layers", "uns"):
+        root[f"{group}/odd"].attrs["encoding-type"] = "future-type"
+    zarr.consolidate_metadata(name) if "zarr" in name else root.close()
+    assert_is_the_data(load(name, cells=None))
+    light = read_file(name, counts=False)
+    assert list(light.obsm) == ["X_pca"] and "'odd' (can't be read" in light.uns["remarks"][0]
+    with pytest.raises(BenchError, match="Can't read"):
+        load(name, cells=None, batch="odd")
+
+
+def test_an_h5ad_from_before_anndata_0_7_is_read():
+    with h5py.File("x.h5ad", "w") as file:
+        file["X"] = COUNTS.to_numpy()
+        file["obs"] = np.array([(cell,) for cell in IDS], [("index", "S6")])
+        file["var"] = np.array([(gene,) for gene in GENES], [("index", "S6")])
+    assert_is_the_data(load(gzipped("x.h5ad")))
+
+
 def test_a_table_is_never_turned_by_its_shape():
     numbered = pd.DataFrame(COUNTS.to_numpy())
     write("numbered.csv", CELLS.reset_index(drop=True).to_csv())
@@ -197,7 +291,7 @@ BAD_COUNTS = {
     "Line 8 .* more columns": COUNTS.to_csv() + "GGGG-1,1,2,3,4,5\n",
     "needs a header": COUNTS.to_csv(header=False),
     "first column that names its genes": COUNTS.T.to_csv(index=False),
-    "row called 'Total'": COUNTS.assign(Total=COUNTS.sum(axis=1)).T.to_csv(),
+    "row with no name": COUNTS.to_csv() + ",1,2,3,4\n",
     "no rows below": COUNTS[:0].to_csv(),
     "not a table": "",
 }
@@ -316,7 +410,7 @@ def test_sizes_are_refused_as_declared_without_being_read():
     }
     for name, cause in causes.items():
         with pytest.raises(BenchError, match=cause):
-            read_file(name)
+            read_file(name, layer="huge")
     with pytest.raises(BenchError, match="1,000,000,000 dimensions"):
-        read_file("x.h5ad", counts=False)
+        read_file("x.h5ad", counts=False, embeddings=["wide"])
     assert read_file("x.h5ad", counts=False, embeddings=[]).n_obs == 6

@@ -12,22 +12,31 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from bench.datasets.files.features import are_row_numbers
 from bench.datasets.files.limits import MOST_CELLS, MOST_GENES, refuse_over
 from bench.datasets.files.sheets import NUMBER, as_text, is_parquet, open_sheet, read_parquet
 from bench.datasets.files.text import Row, has_decimal_commas, to_number
 from bench.errors import BenchError
 
 # What pandas, R and people call a column of row numbers.
-ROW_NUMBERS = re.compile(
-    r"X(\.\d+)?|(?i:|unnamed: \d+.*|index|level_\d+|__index_level_\d+__|\.\.\.\d+|row|id|no?\.?|#)"
+_ROW_NUMBERS = re.compile(
+    r"X\.\d+|(?i:|unnamed: \d+.*|index|level_\d+|__index_level_\d+__|\.\.\.\d+|id|no?\.|#)"
 )
-# Columns that describe a cell or a gene even if they hold numbers, as the usual tools call them.
+# These are genes too, such as Notch and the nucleocapsid (N), so the values decide.
+_ROW_NUMBERS_OR_GENE = re.compile(r"X|(?i:row|no?)")
+# What describes a cell or a gene even if it holds numbers, as the usual tools call it.
 _DESCRIPTIONS = re.compile(
     r"(cell|barcode|gene|entrez|batch|label|sample|donor|patient|plate|cluster)s?([ ._]?id)?"
-    r"|\w+_clusters|leiden|louvain|n_counts|n_genes\w*|total_counts\w*|n(count|feature)_\w+"
-    r"|chr|start|end|length",
+    r"|\w+_clusters|(leiden|louvain)([ ._].*)?|\w+_res\.[\d.]+|orig\.ident|replicate|timepoint"
+    r"|(n|num|total|log1p_n|log1p_total)[ ._]?(umi|gene|count|feature|read|cell)s?([ ._].*)?"
+    r"|(umi|gene|read)[ ._]?counts?|umis|(percent|pct|frac|fraction)[ ._].+"
+    r"|(mt|mito|ribo)[ ._]?(percent|pct|frac|fraction|ratio)|(s|g2m|doublet|scrublet)[ ._]score"
+    r"|(size[ ._]?factor|lib(rary)?[ ._]?size)s?|(\w+_)?pseudotime|chr|start|end|length",
     re.I,
 )
+_IDS = re.compile(r"(cell|barcode|gene|entrez|sample)s?([ ._]?id)?", re.I)
+# What a spreadsheet or HTSeq adds to a table.
+_SUMMARY = re.compile(r"((grand|row|col|column)[ ._]?)?(total|sum|mean|average)s?:?|__\w+", re.I)
 _NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SAMPLE_ROWS = 50
@@ -41,6 +50,18 @@ class Grid(NamedTuple):
     column_names: pd.Index | None
     values: sparse.csr_matrix
     """Finite."""
+    other_columns: list[str]
+    """The headings of `text`, but for the row names and the columns that were asked for."""
+    other_rows: list[str]
+    """Those that were left out, such as a total."""
+
+    def remarks(self, path: Path, what: str) -> list[str]:
+        """A sentence on the columns, and one on the rows, that weren't read as `what`."""
+        return [
+            f"{kind} of {path} that were not read as {what}: {', '.join(map(repr, names))}."
+            for kind, names in (("Columns", self.other_columns), ("Rows", self.other_rows))
+            if names
+        ]
 
 
 def read_grid(path: Path, named: Sequence[str] = (), widest: int = MOST_GENES) -> Grid:
@@ -49,7 +70,18 @@ def read_grid(path: Path, named: Sequence[str] = (), widest: int = MOST_GENES) -
     text, names, values = read(path, named, widest)
     if not all(values.shape):
         raise BenchError(f"{path} has no {'numbers' if len(text) else 'rows'}.")
-    grid = Grid(text, _row_names(text.drop(columns=list(named), errors="ignore")), names, values)
+    unasked = text.drop(columns=list(named), errors="ignore")
+    row_names = _row_names(unasked)
+    others = [
+        str(heading)
+        for heading, column in unasked.items()
+        if any(column) and not (row_names is not None and row_names.equals(pd.Index(column)))
+    ]
+    other_rows = []
+    if row_names is not None and (aside := row_names.map(_is_no_measurement).to_numpy(bool)).any():
+        other_rows = list(row_names[aside])
+        text, row_names, values = text[~aside], row_names[~aside], values[~aside]
+    grid = Grid(text.reset_index(drop=True), row_names, names, values, others, other_rows)
     if not (finite := np.isfinite(values.data)).all():
         entry = finite.argmin()
         row, column = values.indptr.searchsorted(entry, "right") - 1, values.indices[entry]
@@ -67,17 +99,33 @@ def _name(names: pd.Index | None, at: int) -> str:
 def _row_names(text: pd.DataFrame) -> pd.Index | None:
     """The column that tells the most rows apart. Mere row numbers are the last resort."""
     columns = [pd.Index(column, dtype=object) for _, column in text.items() if any(column)]
+    columns = [
+        column
+        for column in columns
+        if _IDS.fullmatch(column.name)
+        or not (_is_no_measurement(column.name) and any(map(NUMBER.fullmatch, column)))
+    ]
 
     def merit(column: pd.Index) -> tuple[bool, int, bool]:
         numbered = all(map(str.isdigit, column))
-        anonymous = numbered and bool(ROW_NUMBERS.fullmatch(column.name))
+        anonymous = numbered and _numbers_rows(column.name, column)
         return 2 * column.nunique() > len(column) and not numbered, column.nunique(), not anonymous
 
     return max(columns, key=merit).rename(None) if columns else None
 
 
 def _describes(heading: str, named: Sequence[str]) -> bool:
-    return heading in named or bool(_DESCRIPTIONS.fullmatch(heading))
+    return heading in named or _is_no_measurement(heading)
+
+
+def _is_no_measurement(name: str) -> bool:
+    return bool(_DESCRIPTIONS.fullmatch(name) or _SUMMARY.fullmatch(name))
+
+
+def _numbers_rows(heading: str, column: Iterable[object]) -> bool:
+    if _ROW_NUMBERS_OR_GENE.fullmatch(heading):
+        return are_row_numbers(column)
+    return bool(_ROW_NUMBERS.fullmatch(heading))
 
 
 def _from_parquet(
@@ -88,7 +136,7 @@ def _from_parquet(
     text, numbers = [], []
     for name, column in zip(table.column_names, table.columns, strict=True):
         whole = pa.types.is_integer(column.type)
-        is_number = pa.types.is_floating(column.type) or (whole and not ROW_NUMBERS.fullmatch(name))
+        is_number = pa.types.is_floating(column.type) or (whole and not _numbers_rows(name, column))
         if is_number and name not in index and not _describes(name, named):
             numbers.append((name, column.to_numpy()))
         else:
@@ -146,8 +194,12 @@ def _holds_text(heading: str, column: Sequence[str], *, is_first: bool) -> bool:
     ]
     if is_first and (words or not heading):
         return True
-    if ROW_NUMBERS.fullmatch(heading) and all(map(str.isdigit, filled)):
-        return is_first or len(set(filled)) == len(filled)
+    if all(map(str.isdigit, filled)) and len(set(filled)) == len(filled):
+        # The first rows of a shuffled table's numbers look like any others.
+        could_be = _ROW_NUMBERS_OR_GENE.fullmatch(heading) and len(filled) == _SAMPLE_ROWS
+        return _numbers_rows(heading, filled) or bool(could_be and is_first)
+    if is_first and _ROW_NUMBERS.fullmatch(heading) and all(map(str.isdigit, filled)):
+        return True
     return 2 * sum(map(filled.count, words)) > len(filled)
 
 

@@ -12,7 +12,6 @@ from anndata import AnnData
 from scipy import sparse
 
 from bench.datasets.cells import groups_of, named_columns, usable_cells
-from bench.datasets.files.layers import find_counts
 from bench.datasets.files.read import name_of, read_file
 from bench.datasets.form import SINGLE_BATCH, as_dataset, opaque_id
 from bench.datasets.genes import genes_of, species_of
@@ -41,7 +40,8 @@ def load_file(
     `uns` also has `counts_from`, how many cells were `left_out`, each cell's place in the file
     (`file_rows`), and `remarks` for the user on how the file was read.
     """
-    adata = read_file(path, columns=named_columns(label, batch), cells=cells, rows=rows)
+    columns = named_columns(label, batch)
+    adata = read_file(path, columns=columns, cells=cells, layer=layer, rows=rows)
     obs = pd.DataFrame(
         {
             "label": groups_of(adata.obs, label),
@@ -49,10 +49,10 @@ def load_file(
             "source_id": adata.obs_names.to_numpy(),
         }
     )
-    counts_from, counts, var = find_counts(adata, path, layer)
-    counts, obs = usable_cells(counts, obs, label=label, path=path)
+    counts_from = adata.uns["counts_from"]
+    counts, obs = usable_cells(adata.X, obs, label=label, path=path)
     file_rows = pd.Series(obs.index, _cell_ids(obs, counts))
-    genes = genes_of(var)
+    genes = genes_of(adata.var)
     dataset = as_dataset(
         counts, obs.set_axis(file_rows.index), genes, name=name_of(path), species=species_of(genes)
     )

@@ -11,25 +11,23 @@ from anndata import AnnData
 from bench.datasets.files.cell_tables import CellTable, refuse_slips
 from bench.datasets.files.grids import Grid, read_grid
 from bench.datasets.files.limits import MOST_DIMENSIONS, refuse_shape
+from bench.datasets.files.obsm import stem_of
 from bench.datasets.genes import ENSEMBL_ID
 from bench.errors import BenchError
 
 _GENE = re.compile(rf"{ENSEMBL_ID}.*|ACTB|GAPDH|MALAT1|B2M", re.I)
-# The sums that a spreadsheet or HTSeq adds to a table.
-_SUM = re.compile(r"|(grand )?totals?|sum|__\w+", re.I)
 
 
 def read_count_table(
     path: Path, named: Sequence[str], cells: CellTable | None, rows: str | None
-) -> tuple[AnnData, str]:
-    """The counts, and a remark on how the table was taken."""
+) -> AnnData:
+    """The counts, with `uns["remarks"]` on how the table was taken."""
     grid = read_grid(path, named)
     if grid.column_names is None:
         raise BenchError(f"{path} needs a header that names its genes or its cells.")
     for kind, names in (("row", grid.row_names), ("column", grid.column_names)):
-        for name in filter(_SUM.fullmatch, [] if names is None else names):
-            called = f"called {name!r}" if name else "with no name"
-            raise BenchError(f"{path} has a {kind} {called}, which is no gene or cell. Remove it.")
+        if names is not None and "" in names:
+            raise BenchError(f"{path} has a {kind} with no name. Name it, or remove it.")
     rows = rows or _what_rows_are(path, grid, named, cells)
     if rows == "genes" and grid.row_names is None:
         raise BenchError(f"{path} needs a first column that names its genes.")
@@ -39,20 +37,36 @@ def read_count_table(
     )
     adata = adata if rows == "cells" else adata.T
     refuse_shape(path, cells=adata.n_obs, genes=adata.n_vars)
-    columns = "genes" if rows == "cells" else "cells"
-    return adata, f"{path} has {rows} in rows, and {_span(grid.column_names, columns)}."
+    if (odd := _not_genes(adata)).any():
+        others = grid.other_columns if rows == "cells" else grid.other_rows
+        others += list(adata.var_names[odd])
+        adata = adata[:, ~odd].copy()
+    span = _span(adata.var_names, "genes") if rows == "cells" else _span(adata.obs_names, "cells")
+    adata.uns["remarks"] = [f"{path} has {rows} in rows, and {span}."]
+    adata.uns["remarks"] += grid.remarks(path, "counts")
+    return adata
+
+
+def _not_genes(adata: AnnData) -> np.ndarray:
+    """A few columns of fractions, such as UMAP_1, in a table that otherwise has none at all."""
+    entries = adata.X.tocoo()
+    fractions = np.bincount(entries.col[entries.data % 1 != 0], minlength=adata.n_vars)
+    odd = 2 * fractions > adata.n_obs
+    return odd & (2 * odd.sum() < adata.n_vars and not fractions[~odd].any())
 
 
 def read_embedding_table(
     path: Path, name: str, named: Sequence[str], cells: CellTable | None
-) -> tuple[AnnData, str]:
-    """The embedding in `obsm[name]`, and a remark on how the table was taken."""
+) -> AnnData:
+    """The embedding in `obsm[name]`, with `uns["remarks"]` on how the table was taken."""
     grid = read_grid(path, named, MOST_DIMENSIONS)
     if cells and _side_with_cells(grid, cells) == "columns":
         raise BenchError(f"{path} has cells in columns. An embedding needs a row for each cell.")
     table = dimensions_of(path, grid)
     adata = AnnData(obs=_row_facts(path, grid, named), obsm={name: table.to_numpy()})
-    return adata, f"{path} has {_span(table.columns, 'dimensions')}."
+    span = _span(table.columns, "dimensions")
+    adata.uns["remarks"] = [f"{path} has {span}.", *grid.remarks(path, "dimensions")]
+    return adata
 
 
 def dimensions_of(path: Path, grid: Grid) -> pd.DataFrame:
@@ -66,7 +80,12 @@ def dimensions_of(path: Path, grid: Grid) -> pd.DataFrame:
         if table.iloc[:, at].is_unique:
             raise BenchError(f"Column {names[at]!r} of {path} seems to number the rows. Remove it.")
 
-    stems = pd.Series([re.sub(r"\d+", "#", name.casefold()) for name in names])
+    stems = pd.Series(map(stem_of, names))
+    for name in grid.other_columns:
+        if stem_of(name) in set(stems):
+            raise BenchError(
+                f"Column {name!r} of {path} is named like a dimension, but holds text."
+            )
     if stems.is_unique:  # Such as x, y and day.
         odd = whole & (spread > 0) & ~whole.all()
     else:  # Such as PC_1, PC_2 and UMAP_1.

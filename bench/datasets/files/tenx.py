@@ -6,55 +6,56 @@ scanpy's readers are slow to import, check no sizes, and lose a gene called NA.
 import re
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import h5py
 import pandas as pd
 from anndata import AnnData
 from scipy import io, sparse
 
+from bench.datasets.files.features import are_row_numbers
 from bench.datasets.files.limits import refuse_shape
 from bench.datasets.files.text import open_lines, split_rows
 from bench.errors import BenchError
 
-_GENES = "Gene Expression"
 _MATRIX = re.compile(r"(.*?)(matrix)?\.mtx(\.gz)?", re.I)
-_HEADING = re.compile(r"x|id|(gene|feature|barcode|cell)s?([ ._]?(id|name|symbol))?", re.I)
+_HEADING = re.compile(r"|x|id|(gene|feature|barcode|cell)s?([ ._]?(id|name|symbol))?", re.I)
 
 
-def is_10x_h5(path: Path) -> bool:
-    with h5py.File(path) as file:
-        return "obs" not in file and bool(_matrix_groups(file))
+def is_10x_h5(root: Any) -> bool:
+    return "obs" not in root and bool(_matrix_groups(root))
 
 
 def is_matrix_market(path: Path) -> bool:
     return bool(_MATRIX.fullmatch(path.name))
 
 
-def read_10x_h5(path: Path, *, counts: bool) -> AnnData:
-    with h5py.File(path) as file:
-        group, *others = _matrix_groups(file)
-        if others:
-            raise BenchError(f"{path} has a matrix for each of {', '.join(file)}. Save just one.")
-        n_genes, n_cells = map(int, group["shape"])
-        # Before version 3, Cell Ranger had only genes, under the genome's name.
-        keys = ("features/id", "features/name", "features/feature_type", "genes", "gene_names")
-        features = [group[key] for key in keys if key in group]
-        refuse_shape(
-            path,
-            cells=max(n_cells, group["barcodes"].size),
-            genes=max(n_genes, *(column.size for column in features)),
-            values=max(group[key].size for key in ("data", "indices", "indptr")),
-        )
-        obs = pd.DataFrame(index=group["barcodes"].asstr("utf-8")[:])
-        if not counts:
-            return AnnData(obs=obs)
-        var = _features(pd.DataFrame([column.asstr("utf-8")[:] for column in features]).T)
-        parts = group["data"][:], group["indices"][:], group["indptr"][:]
-    return AnnData(sparse.csr_matrix(parts, (n_cells, n_genes)), obs, var)
+def read_10x_h5(path: Path, file: h5py.File, *, counts: bool) -> AnnData:
+    group, *others = _matrix_groups(file)
+    if others:
+        raise BenchError(f"{path} has a matrix for each of {', '.join(file)}. Save just one.")
+    n_genes, n_cells = map(int, group["shape"])
+    # Before version 3, Cell Ranger had only genes, under the genome's name.
+    keys = ("features/id", "features/name", "features/feature_type", "genes", "gene_names")
+    features = [group[key] for key in keys if key in group]
+    refuse_shape(
+        path,
+        cells=max(n_cells, group["barcodes"].size),
+        genes=max(n_genes, *(column.size for column in features)),
+        values=max(group[key].size for key in ("data", "indices", "indptr")),
+    )
+    obs = pd.DataFrame(index=group["barcodes"].asstr("utf-8")[:])
+    if not counts:
+        return AnnData(obs=obs)
+    var = _features(pd.DataFrame([column.asstr("utf-8")[:] for column in features]).T)
+    parts = group["data"][:], group["indices"][:], group["indptr"][:]
+    matrix = sparse.csr_matrix(parts, (n_cells, n_genes))
+    matrix.check_format(full_check=True)  # Damaged indices would crash compiled code.
+    return AnnData(matrix, obs, var)
 
 
 def _matrix_groups(file: h5py.File) -> list[h5py.Group]:
-    groups = (each for each in file.values() if isinstance(each, h5py.Group))
+    groups = (each for each in map(file.get, file) if isinstance(each, h5py.Group))
     return [group for group in groups if "barcodes" in group and "indptr" in group]
 
 
@@ -105,10 +106,13 @@ def _names_beside(matrix: Path, *kinds: str) -> tuple[pd.DataFrame, bool]:
         rows = [row.fields for row in split_rows(chain(*lines), "\t")]
     if not rows:
         raise BenchError(f"{path} is empty.")
-    table = pd.DataFrame(rows, dtype=object).fillna("").set_index(0).rename_axis(None)
-    if has_header := bool(_HEADING.fullmatch(rows[0][0])):
-        table = table[1:].set_axis(table.iloc[0].tolist(), axis=1)
-    return table, has_header
+    has_header = bool(_HEADING.fullmatch(rows[0][0]))
+    header = rows.pop(0) if has_header else []
+    if len(rows[0]) > 1 and are_row_numbers(row[0] for row in rows) and not header[1:]:
+        # Row numbers, then 10x's columns. R's write.table heads only the latter.
+        rows, has_header = [row[1:] for row in rows], False
+    table = pd.DataFrame(rows, columns=header if has_header else None, dtype=object).fillna("")
+    return table.iloc[:, 1:].set_axis(table.iloc[:, 0].to_numpy()), has_header
 
 
 def _features(table: pd.DataFrame) -> pd.DataFrame:
@@ -119,14 +123,3 @@ def _features(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         dict(zip(("gene_ids", "feature_types"), (ids, *rest[1:]), strict=False)), rest[0]
     )
-
-
-def genes_alone(path: Path, adata: AnnData) -> tuple[AnnData, str]:
-    """Without antibodies, guides or peaks, and a remark if there were any."""
-    if "feature_types" not in adata.var or (is_gene := adata.var["feature_types"] == _GENES).all():
-        return adata, ""
-    others = ", ".join(adata.var["feature_types"][~is_gene].unique()[:5])
-    if not is_gene.any():
-        raise BenchError(f"{path} has no features of the type {_GENES!r}, only: {others}.")
-    remark = f"Left out {(~is_gene).sum():,} features of {path} that aren't genes: {others}."
-    return adata[:, is_gene.to_numpy()].copy(), remark

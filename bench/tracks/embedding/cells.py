@@ -1,13 +1,17 @@
 """Puts cells in the one order and coding that the metrics see, whatever form they came in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from anndata import AnnData
 from scipy import sparse
 
+from bench.datasets.cells import groups_of
 from bench.datasets.files.limits import refuse_wide
-from bench.errors import BenchError
+from bench.datasets.files.obsm import embeddings_in, passed_over
+from bench.errors import BenchError, unknown
 
 FEWEST_CELLS = 3
 
@@ -21,6 +25,39 @@ class Cells:
     label_names: list[str]
     batches: np.ndarray | None
     left_out: int
+    rows: np.ndarray
+    """Where each of these cells stands in the data that was given."""
+
+
+def choose_embeddings(
+    adata: AnnData, named: Sequence[str] | str | None
+) -> tuple[list[str], dict[str, str]]:
+    """The keys of `obsm` to score, and what each entry that the default passes over seems to be."""
+    if named is None:
+        keys, others = embeddings_in(adata.obsm)
+    else:
+        keys, others = list(dict.fromkeys([named] if isinstance(named, str) else named)), {}
+    if not keys:
+        reasons = ["There is no embedding in obsm to score.", *passed_over(others)]
+        raise BenchError(" ".join(reasons))
+    for key in keys:
+        if key not in adata.obsm:
+            raise unknown("embedding", key, adata.obsm)
+    return keys, others
+
+
+def arrange_embeddings(
+    adata: AnnData,
+    embeddings: Sequence[str] | str | None,
+    *,
+    label: str,
+    batch: str | Sequence[str] | None,
+) -> dict[str, Cells]:
+    """A user's embeddings by their keys of `obsm`. The arguments are those of `bench.score`."""
+    labels = pd.Series(groups_of(adata.obs, label), adata.obs_names, name=label)
+    batches = pd.Series(groups_of(adata.obs, batch), adata.obs_names) if batch else None
+    keys, _ = choose_embeddings(adata, embeddings)
+    return {key: arrange(key, adata.obsm[key], labels, batches) for key in keys}
 
 
 def arrange(name: str, embedding: object, labels: pd.Series, batches: pd.Series | None) -> Cells:
@@ -53,6 +90,7 @@ def arrange(name: str, embedding: object, labels: pd.Series, batches: pd.Series 
         label_names=[str(label) for label in label_names],
         batches=None if batches is None else pd.factorize(batches.iloc[rows])[0],
         left_out=len(labels) - len(rows),
+        rows=rows,
     )
 
 

@@ -1,15 +1,17 @@
 """From embeddings to score tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from numbers import Integral
 
 import pandas as pd
 from anndata import AnnData
 from joblib import cpu_count
 
-from bench.datasets.cells import groups_of
-from bench.errors import BenchError, unknown
+from bench.datasets.cells import missing_remarks, named_columns
+from bench.datasets.files.obsm import passed_over
+from bench.errors import BenchError
 from bench.metrics.embedding.suite import score_embedding
-from bench.tracks.embedding.cells import Cells, arrange
+from bench.tracks.embedding.cells import Cells, arrange_embeddings, choose_embeddings
 from bench.tracks.embedding.protocol import TRACK
 from bench.tracks.outcomes import labels_table, scores_table
 
@@ -20,7 +22,7 @@ def score(
     *,
     label: str,
     batch: str | Sequence[str] | None = None,
-    seeds: Sequence[int] = (0,),
+    seeds: int | Sequence[int] = 1,
     dataset: str | None = None,
     threads: int | None = None,
 ) -> pd.DataFrame:
@@ -31,12 +33,14 @@ def score(
     adata
         It is not changed. Cells with no label or no batch are left out, and the notes say so.
     embeddings
-        Keys of `adata.obsm`, each cells × dimensions. By default, all of them.
+        Keys of `adata.obsm`, each cells × dimensions. By default, all that are embeddings:
+        not layouts such as `X_umap`, spatial coordinates, covariates or other tables.
     label, batch
         Columns of `adata.obs`. Without a batch, the four batch metrics are undefined. Given
         several for `batch`, each combination of their values is a batch.
     seeds
-        For the clustering and the folds. The published board uses 0, 1 and 2.
+        For the clustering and the folds: a list, or how many to take from 0. The published board
+        uses 3, which is `[0, 1, 2]`.
     dataset
         The name for the table's `dataset` column.
     threads
@@ -47,6 +51,8 @@ def score(
     pandas.DataFrame
         Thirteen rows per embedding and seed: `track, dataset, method, seed, metric, value, status,
         note`. `method` is the embedding's key, and only rows whose `status` is `ok` have a value.
+        Its `attrs` hold the entries of `obsm` that were `passed_over`, and `remarks` on how the
+        data was read.
 
     Examples
     --------
@@ -56,21 +62,10 @@ def score(
     >>> score(adata, ["X_toy"], label="type").set_index("metric").loc["ARI", "value"].item()
     1.0
     """
-    labels = pd.Series(groups_of(adata.obs, label), adata.obs_names, name=label)
-    batches = pd.Series(groups_of(adata.obs, batch), adata.obs_names) if batch else None
-    if embeddings is None:
-        embeddings = list(adata.obsm)
-    keys = list(dict.fromkeys([embeddings] if isinstance(embeddings, str) else embeddings))
-    if not keys:
-        raise BenchError("There is no embedding in obsm to score.")
-    for key in keys:
-        if key not in adata.obsm:
-            raise unknown("embedding", key, adata.obsm)
-    if not len(seeds) or min(seeds) < 0:
-        raise BenchError("Give at least one seed, and none below 0.")
-
+    seeds = seed_list(seeds)
+    keys, others = choose_embeddings(adata, embeddings)
     # All are checked before any is scored, so that a bad last one wastes no time.
-    arranged = {key: arrange(key, adata.obsm[key], labels, batches) for key in keys}
+    arranged = arrange_embeddings(adata, keys, label=label, batch=batch)
     tables = {
         key: score_cells(cells, seeds=seeds, threads=threads or cpu_count())["scores"]
         for key, cells in arranged.items()
@@ -78,7 +73,21 @@ def score(
     table = pd.concat(tables, names=["method", None]).reset_index("method").reset_index(drop=True)
     table.insert(0, "dataset", dataset or str(adata.uns.get("dataset", "data")))
     table.insert(0, "track", TRACK)
+    remarks = missing_remarks(adata.obs, named_columns(label, batch))
+    table.attrs = {"passed_over": others, "remarks": remarks + passed_over(others)}
     return table
+
+
+def seed_list(seeds: int | Iterable[int]) -> list[int]:
+    """A number means that many seeds, counted from 0, as `--seeds` does."""
+    if isinstance(seeds, Integral):
+        seeds = range(int(seeds))
+    listed = list(seeds) if isinstance(seeds, Iterable) else []
+    if not listed or not all(isinstance(seed, Integral) and int(seed) >= 0 for seed in listed):
+        raise BenchError(
+            "Give at least one seed, and none below 0: how many to use, or a list of whole numbers."
+        )
+    return list(dict.fromkeys(map(int, listed)))
 
 
 def score_cells(
