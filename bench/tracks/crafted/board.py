@@ -59,7 +59,10 @@ class CraftedBoard:
     @cached_property
     def ranks(self) -> pd.DataFrame:
         """Empty where the test is invalid."""
-        return design_ranks(self.values[:0] if self.invalid else self.values)
+        # A selector that miscounts the base could find the crafted number of clusters by accident.
+        miscounts = self.values["method"].isin(check_base(self.values).failed)
+        values = self.values.assign(k_error=self.values["k_error"].mask(miscounts))
+        return design_ranks(values[:0] if self.invalid else values)
 
     @cached_property
     def standings(self) -> pd.DataFrame:

@@ -42,7 +42,7 @@ class BaseCheck:
             counts = ", ".join(f"{selector} ({k})" for selector, k in self.failed.items())
             return (
                 f"With nothing crafted, the base has {self.cell_types} cell types. These selectors "
-                f"find another number of clusters, so their ranks by MultiK say little: {counts}."
+                f"find another number of clusters, so they rank last by MultiK: {counts}."
             )
         return ""
 

@@ -136,16 +136,20 @@ def test_a_base_that_every_selector_miscounts_gives_no_ranking(tmp_path, capsys,
 @pytest.mark.parametrize(
     ("found", "caveat"),
     [
-        ({"a": 3, "b": 4}, r".*say little: b \(4\)\."),
+        ({"a": 3, "b": 4}, r".*last by MultiK: b \(4\)\."),
         ({"a": 3, "random": 1}, ""),
         ({}, ".*unchecked.*"),
     ],
 )
 def test_other_bases_rank_and_say_what_the_check_found(tmp_path, found, caveat):
     board = checked_board(tmp_path, **found)
-    assert board.standings["method"].tolist() == ["b", "a"]
+    assert board.standings["position"].count() == 2
     assert re.fullmatch(caveat, board.caveat)
     assert ("caveat" in board.exported) == bool(caveat)
+
+
+def test_a_selector_that_miscounts_the_base_gets_no_credit_for_its_count(tmp_path):
+    assert places(checked_board(tmp_path, a=3, b=4).ranks, SPARSE) == {"a": (1, 2), "b": (2, 1)}
 
 
 def test_different_numbers_of_subsamples_are_never_ranked_together(tmp_path):
