@@ -118,7 +118,8 @@ def _share_in_expression(
             "PCR comparison starts from the raw counts in X, as Benchmarker's would, but is meant "
             f"for normalised ones. {_ADVICE}"
         )
-    return batch_share(pca(matrix, _COMPONENTS, threads=threads).scores, np.asarray(cells.batches))
+    count = max(min(_COMPONENTS, min(matrix.shape) - 1), 1)  # As many as scanpy would keep.
+    return batch_share(pca(matrix, count, threads=threads).scores, np.asarray(cells.batches))
 
 
 def _table(scores: dict[str, dict[str, Score]], notes: list[str]) -> pd.DataFrame:
