@@ -1,4 +1,4 @@
-"""scvi-tools' autoencoders, trained on the tissue."""
+"""scvi-tools' autoencoders, trained on the dataset."""
 
 from typing import TypeVar
 

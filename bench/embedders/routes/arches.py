@@ -1,7 +1,5 @@
 """scVI and scANVI references, and scArches mapping, with the settings of Zappia et al. 2025."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import scvi
@@ -10,7 +8,6 @@ from anndata import AnnData
 from scvi.model import SCANVI, SCVI
 
 from bench.embedders.embedding import Embedding
-from bench.embedders.routes.likelihood import use_quick_likelihood
 from bench.embedders.variational import UNLABELLED, load_weights, weights_of
 from bench.numerics.normalisation import log_cp10k
 
@@ -43,9 +40,9 @@ def train_scanvi(reference: AnnData, *, start: Embedding, seed: int) -> Embeddin
 
 def map_query(reference: AnnData, atlas: Embedding, query: AnnData) -> Embedding:
     model = _extended(reference, atlas, query)
-    # Lightning has stopped doing this since the paper, which would leave dropout off.
+    # The paper's Lightning switched to training mode by itself. Today's would leave dropout off.
     model.module.train()
-    return _trained(model, max_epochs=QUERY_EPOCHS[type(model)], weight_decay=0)
+    return _trained(model, max_epochs=QUERY_EPOCHS[type(model)], plan_kwargs={"weight_decay": 0})
 
 
 def reconstruction_distances(
@@ -93,22 +90,8 @@ def _extended(reference: AnnData, atlas: Embedding, query: AnnData) -> SCVI | SC
     return type(model).load_query_data(cells, load_weights(model, atlas))
 
 
-class _Unlogged:
-    """Nothing reads the losses of each step, and logging them takes a fifth of the time."""
-
-    def log(self, *_: object, **__: object) -> None:
-        pass
-
-    compute_and_log_metrics = log
-
-
-def _trained(model: SCVI | SCANVI, *, weight_decay: float = 1e-6, **options: int) -> Embedding:
-    use_quick_likelihood(model.module)
-    model._training_plan_cls = type("Plan", (_Unlogged, model._training_plan_cls), {})
-    # scvi-tools' own Adam and settings, in PyTorch's quicker form.
-    adam = partial(torch.optim.Adam, lr=1e-3, eps=0.01, weight_decay=weight_decay, fused=True)
-    plan = {"optimizer": "Custom", "optimizer_creator": adam}
-    model.train(plan_kwargs=plan, enable_progress_bar=False, **options)
+def _trained(model: SCVI | SCANVI, **options: object) -> Embedding:
+    model.train(enable_progress_bar=False, **options)
     return Embedding(
         model.get_latent_representation(), device=model.device.type, state=weights_of(model)
     )
