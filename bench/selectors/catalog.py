@@ -7,7 +7,7 @@ from typing import Literal
 from bench.cards import ProcedureCard, read_cards
 from bench.errors import unknown
 
-Family = Literal[
+Approach = Literal[
     "control",
     "prior list",
     "simple",
@@ -21,13 +21,14 @@ Family = Literal[
     "supervised",
     "stable genes",
 ]
-Input = Literal["counts", "batches", "labels", "gene names"]
+Family = Approach
+Visible = Literal["counts", "batches", "labels", "gene names"]
 
 
 class SelectorCard(ProcedureCard):
-    family: Family
-    sees: tuple[Input, ...]
-    """The rest is withheld."""
+    family: Approach
+    sees: tuple[Visible, ...]
+    """What the selector is given. Anything else is withheld from it."""
     size: int | None
     """How many genes it selects unless asked for a number. None if it chooses for itself."""
     takes_n: bool = True

@@ -15,7 +15,7 @@ from scipy import sparse
 from bench.numerics.compute import kernel
 from bench.numerics.groups import cells_by_label
 from bench.numerics.normalisation import Normalised, per_10k, variances_from
-from bench.selectors.catalog import Input
+from bench.selectors.catalog import Visible
 from bench.selectors.histograms import Histograms, histograms_of
 
 Value = TypeVar("Value")
@@ -77,7 +77,7 @@ class Counts:
             genes = genes.reindex(columns=["symbol", "ensembl"], fill_value="")
         return cls(kept, expressed, genes, species, _codes(batches, filled), _codes(labels, filled))
 
-    def showing(self, visible: Collection[Input]) -> Counts:
+    def showing(self, visible: Collection[Visible]) -> Counts:
         """These counts with the rest withheld. The two still share their statistics."""
         return replace(
             self,
