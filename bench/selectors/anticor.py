@@ -17,7 +17,7 @@ _FEWEST_SELECTED = 10
 def anticor(counts: Counts, *, seed: int, threads: int) -> Scores:
     """Scores are 1/FDR: a gene's strong negative correlations, over the number expected."""
     common = counts.detected >= max(3, min(50, counts.n_cells // 20))
-    # Ordered by what they hold, so that the null doesn't depend on the order they came in.
+    # Sort the genes by their counts, so that the file's gene order doesn't change the null.
     random = np.random.default_rng(seed)
     fingerprints = counts.matrix.T @ random.random(counts.n_cells, np.float32)
     order = np.lexsort([fingerprints, counts.detected])
@@ -36,7 +36,7 @@ def anticor(counts: Counts, *, seed: int, threads: int) -> Scores:
     tallies[:, genes] = sum(summarise_correlations(ranks, tally, threads))
     negative, strongly_negative, strongly_positive = tallies
     scores = strongly_negative / (_FALSE_POSITIVE_RATE * np.maximum(negative, 1))
-    passes = (scores > 15) & (strongly_positive + 1 > 10)  # A gene is its own partner too.
+    passes = (scores > 15) & (strongly_positive + 1 > 10)  # The gene itself adds the 1.
     return Scores(np.where(common, scores, np.nan), passes & (passes.sum() >= _FEWEST_SELECTED))
 
 

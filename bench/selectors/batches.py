@@ -12,7 +12,7 @@ from bench.selectors.scores import Scores
 
 
 class Votes(NamedTuple):
-    """For each gene."""
+    """What the batches say of each gene."""
 
     mean_score: np.ndarray
     n_batches: np.ndarray

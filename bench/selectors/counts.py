@@ -115,7 +115,7 @@ class Counts:
 
     @property
     def by_batch(self) -> list[Counts]:
-        """Each batch alone, less the genes that it lacks: its `spread` leads back to ours."""
+        """Each batch's counts, without the genes that it lacks. Its `spread` puts them back."""
         if (batches := self.batches) is None or not batches.any():
             return [replace(self, expressed=np.ones(self.n_genes, bool), input_genes=None)]
         return self.remember(

@@ -1,8 +1,8 @@
-"""Cells of nearly equal depth, taken together in sums that depend on nothing but depth."""
+"""Pools of cells with nearly equal depth, which shorten any sum that depends on depth alone."""
 
 import numpy as np
 
-# The error of such a sum is of the order of this squared, over 24: a millionth.
+# A pool's width in log depth. It changes a sum by about width² / 24, which is a millionth.
 _LOG_WIDTH = 0.005
 
 

@@ -59,7 +59,7 @@ def _log_dispersions(counts: Counts) -> np.ndarray:
 def _by_batch(
     counts: Counts, selector: Callable[[Counts], Scores], n_genes: int, threads: int
 ) -> Scores:
-    """By how many batches select a gene, those tied for last place included; then by its score."""
+    """Order genes by how many batches select them (ties for last place count), then by score."""
     n_batches, by_batch = np.zeros(counts.n_genes), []
     batches = counts.by_batch
     for batch, scores in zip(batches, run_tasks(selector, batches, threads), strict=True):

@@ -76,7 +76,10 @@ def _extremes(first: int, block: np.ndarray) -> np.ndarray:
 
 
 def _ordered(counts: Counts, genes: np.ndarray) -> tuple[np.ndarray, int]:
-    """The seeds, then always the gene most correlated with any so far; and how many seeds."""
+    """The genes in DUBStepR's order, and how many of the first are seed genes.
+
+    After the seeds, the next gene is always the one most correlated with any gene before it.
+    """
     lower = Standardised(counts.log_cp10k.matrix()[:, genes], scale=True).gram()
     correlations = (lower + np.tril(lower, -1).T) / np.float64(counts.n_cells - 1)
     seeds = _seeds(correlations)
@@ -90,7 +93,7 @@ def _ordered(counts: Counts, genes: np.ndarray) -> tuple[np.ndarray, int]:
 
 
 def _seeds(correlations: np.ndarray) -> list[int]:
-    """Regress out the gene that explains most, again and again, up to the gains' elbow."""
+    """Stepwise regression: take the gene that explains most, until the gains level off."""
     centred = correlations - correlations.mean(axis=0)
     products = centred.T @ centred
     picked: list[int] = []
@@ -112,9 +115,10 @@ def _seeds(correlations: np.ndarray) -> list[int]:
 def density_indices(
     counts: Counts, order: np.ndarray, sizes: np.ndarray, threads: int
 ) -> np.ndarray:
-    """For the first so many genes, how far cells are from their neighbours in 20 components."""
+    """For each size, how far cells are from their neighbours in a PCA of that many genes."""
     table = Standardised(counts.log_cp10k.matrix()[:, order], scale=True, cap=10)
-    [gram] = run_tasks(Standardised.gram, [table], 1)  # Every size's is a corner of this one.
+    # The Gram matrix of the first genes is a corner of this one, so it serves every size.
+    [gram] = run_tasks(Standardised.gram, [table], 1)
 
     def index(size: int) -> float:
         loadings = leading_eigenvectors(gram[:size, :size], max(min(20, size - 1), 1))

@@ -62,7 +62,7 @@ def _score(counts: Counts, phi: float, measure: Callable[[_Fits], np.ndarray]) -
 
 
 def _blocks(counts: Counts, size: float) -> Iterator[tuple[np.ndarray, _Fits]]:
-    """Genes that span about as many counts go together, since a few span thousands."""
+    """Blocks of genes with a like range of counts, so that the few huge ones widen no other."""
     histograms, means = counts.histograms, counts.means
     distinct, place = np.unique(means, return_inverse=True)
     # Far enough for the fitted sample's last quantile too.
@@ -87,7 +87,7 @@ def _fitted_cdf(means: np.ndarray, size: float, width: int) -> np.ndarray:
 
 
 def _pp_area(fits: _Fits) -> np.ndarray:
-    """Between the diagonal and the line from (0, 0) through the two CDFs.
+    """The area between the diagonal and the P–P plot, which starts at (0, 0).
 
     The line ends upright, which adds no area, once it passes the largest count.
     """
@@ -96,7 +96,7 @@ def _pp_area(fits: _Fits) -> np.ndarray:
 
 
 def _qq_area(fits: _Fits) -> np.ndarray:
-    """Between the diagonal and the two samples' quantiles, over the mean fitted one squared."""
+    """The area between the diagonal and the Q–Q plot, over the squared mean fitted quantile."""
     fitted, observed = _quantile_functions(fits.fitted), _quantile_functions(fits.observed)
     levels = np.union1d(fitted[0], observed[0])
     across, up = np.interp(levels, *fitted), np.interp(levels, *observed)
@@ -120,7 +120,7 @@ def _quantile_functions(at_most: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _segment_areas(across: np.ndarray, up: np.ndarray) -> np.ndarray:
-    """Between the diagonal and each segment of a line: a trapezium, or two triangles."""
+    """The area between the diagonal and each segment: a trapezium, or two triangles."""
     before, after = (up - across)[..., :-1], (up - across)[..., 1:]
     heights = np.abs(before) + np.abs(after)
     np.divide(before**2 + after**2, heights, out=heights, where=before * after < 0)
@@ -128,7 +128,7 @@ def _segment_areas(across: np.ndarray, up: np.ndarray) -> np.ndarray:
 
 
 def _distance(fits: _Fits) -> np.ndarray:
-    """Wasserstein's, but NaN unless the gene varies more than its fitted sample."""
+    """The Wasserstein distance, or NaN unless the gene varies more than its fitted sample."""
     up_to_largest = np.pad(fits.observed[:, :-1], [(0, 0), (1, 0)]) < fits.n_cells
     gaps = np.abs(fits.observed / fits.n_cells - fits.cdf)
     distances = gaps.sum(axis=1, where=up_to_largest | (fits.cdf < 1 - _TAIL))

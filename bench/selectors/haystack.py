@@ -81,7 +81,7 @@ def _null(
         tried = np.concatenate([tried[:9], tried[middle], tried[-9:]])
 
     def draw(random: np.random.Generator) -> np.ndarray:
-        """One set of each size, each within the next: a single pass over the cells."""
+        """A random set of cells of each size. The sets are nested, so one pass sums them."""
         members = random.permutation(cells)[: tried[-1]]
         steps = sparse.csr_array((np.ones(tried[-1]), members, [0, *tried]), (len(tried), cells))
         return np.log2(divergences((steps @ density).cumsum(axis=0), everyone))
@@ -116,7 +116,7 @@ def _move_cells(
 ) -> None:
     """Move each cell in turn to where it adds least to the sum of squares, as R's k-means does.
 
-    Lloyd's rule stalls in 50 dimensions, where a cell is held by its own pull on its centre.
+    Lloyd's rule stalls in 50 dimensions: a cell pulls its centre so near that it never leaves.
     """
     for cell in range(len(points)):
         own = clusters[cell]

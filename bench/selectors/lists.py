@@ -17,7 +17,7 @@ def every_gene(genes: pd.DataFrame) -> Scores:
 
 
 def random(genes: pd.DataFrame, *, seed: int) -> Scores:
-    # Dealt in the order of the names, so that the order of the genes makes no difference.
+    # Drawn in alphabetical order, so that the file's gene order makes no difference.
     places = genes.index.to_numpy(str).argsort(kind="stable").argsort()
     return Scores(np.random.default_rng(seed).random(len(genes))[places])
 
@@ -33,7 +33,7 @@ def human_list(
         listed = genes["ensembl"].str.replace(r"\..*", "", regex=True).isin(wanted["ensembl"])
     else:
         listed = genes["symbol"].isin(wanted["symbol"])
-        # Other species share the symbols but for their case, and a few, such as T, exactly.
+        # Mouse symbols mostly differ from human ones only in letter case, and a few (T) not at all.
         capitals = genes["symbol"].str.upper()
         in_any_case = capitals.isin(wanted["symbol"].str.upper())
         if species is None and (

@@ -8,15 +8,14 @@ import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
 _DEGREE = 2
-# As shares of the span, and of the points' range.
-_POINTS_BETWEEN_VERTICES = 0.2
-_MARGIN = 0.005
+_POINTS_BETWEEN_VERTICES = 0.2  # As a share of the span.
+_MARGIN = 0.005  # As a share of the range of x.
 
 
 def loess(x: np.ndarray, y: np.ndarray, span: float) -> np.ndarray:
     """The fitted value at each point."""
     distinct, place, repeats = np.unique(x, return_inverse=True, return_counts=True)
-    ascending = y.argsort()  # Summed in this order, no rounding depends on the points' order.
+    ascending = y.argsort()  # So that the sums round alike in any order of the points.
     heights = np.bincount(place[ascending], y[ascending]) / repeats
     if len(distinct) <= _DEGREE + 1:
         return heights[place]

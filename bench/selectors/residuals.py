@@ -19,7 +19,7 @@ def pearson(counts: Counts, clip: float | None = None) -> Scores:
     """The population variance of the clipped Pearson residuals."""
     matrix, depths, clip = counts.matrix, counts.depths, clip or np.sqrt(counts.n_cells)
     shares = counts.totals / depths.sum()
-    # First as if every count were zero, which depends on the gene's share and the depths alone.
+    # Sum as if every count were zero, which is quick, and then correct for those that are not.
     distinct_shares, place = np.unique(shares, return_inverse=True)
     sums = _residuals_of_zeros(distinct_shares, *np.unique(depths, return_counts=True), clip)[place]
     _correct_for_counts(matrix.indptr, matrix.indices, matrix.data, depths, shares, clip, sums)
@@ -68,7 +68,7 @@ def _correct_for_counts(
     clip: float,
     sums: np.ndarray,
 ) -> None:
-    """In `sums`, put each count's residual in place of the zero's."""
+    """In `sums`, replace the residual of a zero by the real one wherever there is a count."""
     for cell, depth in enumerate(depths):
         for entry in range(starts[cell], starts[cell + 1]):
             gene = genes[entry]
@@ -82,7 +82,7 @@ def _correct_for_counts(
 
 @kernel
 def _log_likelihood(count: float, trials: float) -> float:
-    """Of a binomial at its best rate, less the binomial coefficient."""
+    """The binomial log-likelihood at the best rate, without the binomial coefficient."""
     if not 0 < count < trials:
         return 0.0
     return count * np.log(count / trials) + (trials - count) * np.log1p(-count / trials)

@@ -64,7 +64,8 @@ def informative(scores: np.ndarray, totals: np.ndarray, seed: int, threads: int)
 
     p_values = np.ones(len(suspect))
     p_values[suspect] = run_tasks(p_value, np.flatnonzero(suspect).tolist(), threads)
-    # The other bases are kept anyway, and matter only if the adjustment could sink a suspect.
+    # The other bases are kept anyway. Their p-values only enter the FDR adjustment, so they are
+    # computed only if that could change a suspect's verdict.
     if ((p_values > 0) & (p_values <= _LEVEL)).any():
         p_values[~suspect] = run_tasks(p_value, np.flatnonzero(~suspect).tolist(), threads)
     return ~suspect | (false_discovery_control(p_values) <= _LEVEL)

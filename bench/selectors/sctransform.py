@@ -68,7 +68,7 @@ def _draw_genes(
     sample: sparse.csr_matrix, abundances: np.ndarray, n_genes: int, random: np.random.Generator
 ) -> np.ndarray:
     """Training genes, spread evenly over the abundances."""
-    # Genes line up by their counts and not by their columns, so their order changes no draw.
+    # Genes are sorted by their counts, so that the file's gene order doesn't change the draw.
     order = np.lexsort([random.random(sample.shape[0]) @ sample, abundances])
     candidates = order[sample.getnnz(axis=0)[order] >= FEWEST_DETECTED]
     _require_spread(abundances[candidates])
@@ -153,7 +153,7 @@ def _outliers(abundances: np.ndarray, fits: np.ndarray) -> np.ndarray:
 
 
 def _variances_under(model: np.ndarray, counts: Counts, threads: int) -> np.ndarray:
-    """Of clipped Pearson residuals. `model` has each gene's intercept, slope and 1 / size."""
+    """The variances of clipped Pearson residuals, given genes' intercept, slope and 1 / size."""
     matrix, n_cells = counts.matrix, counts.n_cells
     log_depths, limit = np.log(counts.depths), np.sqrt(n_cells)
 

@@ -62,7 +62,10 @@ def corrected_distances(
 
 
 def above_elbow(scores: np.ndarray) -> int:
-    """How many scores lie above the first point that is nearly the farthest from their chord."""
+    """How many scores lie above the elbow of the sorted scores.
+
+    The elbow is the first point that is nearly the farthest from the line between the curve's ends.
+    """
     rising = np.sort(scores)
     gaps = (rising - np.linspace(rising[0], rising[-1], len(rising), endpoint=False)) ** 2
     return int((rising > rising[np.argmax(gaps >= 0.99 * gaps.max())]).sum())
@@ -72,7 +75,7 @@ def above_elbow(scores: np.ndarray) -> int:
 def _histograms(
     cells: np.ndarray, values: np.ndarray, neighbourhoods: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Over the cells that express a gene: of their values, and of their neighbourhoods' sums."""
+    """For the cells that express a gene: histograms of their values and neighbourhood sums."""
     expression, sums = np.zeros(len(neighbourhoods), np.float32), np.empty(len(cells))
     for entry, cell in enumerate(cells):
         expression[cell] = values[entry]

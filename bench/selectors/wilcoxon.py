@@ -55,7 +55,7 @@ def _tally(values: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> np.ndar
         if last < len(values) and values[last] == values[first]:
             continue
         for label in labels[first:last]:
-            # Ranks are counted from that of the zeros, which then add nothing.
+            # Ranks are relative to the zeros' shared rank, so the zeros need no visit.
             tally[0, label] += (zeros + first + last) / 2
             tally[1, label] += 1
             tally[2, label] += values[first]

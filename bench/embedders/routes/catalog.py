@@ -15,9 +15,9 @@ class RouteCard(MethodCard):
     """`function` integrates the reference. It takes a `seed`, and never meets the query."""
 
     map_query: str
-    """`module:name` of a function from the reference, its `Embedding` and the query to theirs."""
+    """`module:name` of a function (reference, its `Embedding`, query) → the query's `Embedding`."""
     reconstruct: str | None = None
-    """Likewise, with the query's `Embedding`: how far its cells are from what the model draws."""
+    """`module:name` of a function that embeds the query, given the reference and its fit."""
 
 
 @cache

@@ -8,7 +8,7 @@ from bench.numerics.neighbours import Neighbours
 
 NEIGHBOURS = 200
 FEWEST_NEIGHBOURS = 11
-"""That a batch needs, to take part in a cell's test."""
+"""How many of a cell's neighbours a batch needs, to take part in that cell's test."""
 _TASK_ROWS = 4096
 
 # Scholz and Stephens 1987: with m + 1 samples, a level's critical value is b₀ + b₁/√m + b₂/m.

@@ -20,13 +20,14 @@ class Ellipsoid:
     """
 
     def __init__(self, points: np.ndarray) -> None:
-        self.centre = points[0] + (points - points[0]).mean(axis=0)  # Exact if they coincide.
+        # Unlike a plain mean, this is exact when all the points coincide.
+        self.centre = points[0] + (points - points[0]).mean(axis=0)
         _, spreads, axes = np.linalg.svd(points - self.centre, full_matrices=False)
         varied = spreads > _FLAT * spreads[0]
         self._whitening = axes[varied].T * np.sqrt(len(points) - 1) / spreads[varied]
         own = self.distances(points)
         self.radius = float(np.quantile(own, 0.9))
-        """Holds 90% of the cells."""
+        """The distance within which 90% of the group's cells lie."""
         self.reach = float(own.max())
 
     def distances(self, points: np.ndarray) -> np.ndarray:

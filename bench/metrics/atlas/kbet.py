@@ -42,7 +42,7 @@ def diffusion_neighbours(graph: sparse.csr_array, k: int) -> np.ndarray | None:
     cells = np.arange(graph.shape[0])
     chances = graph.data / np.repeat(graph.sum(axis=1), np.diff(graph.indptr))
     edges = graph.indptr, graph.indices, chances
-    # All walks are as long as the most confined cell needs. Only one with few edges can be it.
+    # Lengthen the walks until every cell reaches k others. One with more than k edges already does.
     confined = cells[np.diff(graph.indptr) <= k]
     for steps in range(_FEWEST_STEPS, _MOST_STEPS + 1):
         confined = confined[_most_visited(*edges, confined, steps, k + 1)[:, -1] < 0]

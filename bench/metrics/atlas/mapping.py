@@ -15,7 +15,7 @@ from bench.numerics.pca import Matrix, pca
 
 _COMPONENTS, _NEIGHBOURS = 20, 100
 FEWEST_ORDERED = 3
-"""Cells that a query batch needs, for each to have neighbours to put in order."""
+"""The fewest cells in a query batch that give each cell some neighbours to rank."""
 
 
 def cell_distance(points: np.ndarray, labels: np.ndarray, reference: list[Ellipsoid]) -> float:
@@ -28,7 +28,7 @@ def cell_distance(points: np.ndarray, labels: np.ndarray, reference: list[Ellips
 
 
 def label_distance(points: np.ndarray, labels: np.ndarray, reference: list[Ellipsoid]) -> float:
-    """1 − the mean remoteness, from a large seen label's query cells, of its reference centre."""
+    """1 − how far each large seen label's reference centre is from its query cells, on average."""
     remoteness = [
         Ellipsoid(points[labels == label]).remoteness(reference[label].centre[None])
         for label in large_labels(labels, points.shape[1])

@@ -81,7 +81,7 @@ def score_atlas(
             metric, 0, float(np.clip(found.value, 0, 1)), "ok", found.note, found.per_label
         )
 
-    return run_tasks(score, metrics, 1)  # As tasks, so that BLAS keeps to one thread.
+    return run_tasks(score, metrics, 1)  # Inside `run_tasks`, BLAS keeps to one thread.
 
 
 def _checked(part: str, embedding: np.ndarray, cells: LabelledCounts) -> np.ndarray:

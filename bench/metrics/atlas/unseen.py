@@ -17,7 +17,7 @@ def cell_distance(points: np.ndarray, reference: list[Ellipsoid]) -> float:
 
 
 def label_distance(points: np.ndarray, labels: np.ndarray, reference: list[Ellipsoid]) -> float:
-    """The mean remoteness, from a large label's cells, of the reference's centres."""
+    """How far the nearest reference centre is from each large label's cells, on average."""
     centres = np.array([known.centre for known in reference])
     large = large_labels(labels, points.shape[1])
     return float(np.mean([Ellipsoid(points[labels == each]).remoteness(centres) for each in large]))

@@ -72,7 +72,7 @@ def optimal_ks(candidates: Sequence[Candidate]) -> list[int]:
     walk = [min(candidates, key=lambda each: (-each.runs, each.rpac, each.k))]
     while len(walk) < _MOST_OPTIMA:
         here = walk[-1]
-        # The next vertex gives up the fewest runs for its gain in stability, and is the farthest.
+        # Step to the k that loses the fewest runs per gain in stability; of equals, the stablest.
         steps = [
             (round((here.runs - each.runs) / (here.rpac - each.rpac), 6), each.rpac, each)
             for each in candidates

@@ -43,7 +43,8 @@ def knn_accuracy(
 
     candidates = neighbours.indices[cells]
     voting = may_vote(candidates)
-    if voting.sum(axis=1).min() < _VOTERS:  # Cells that were left out crowd some list.
+    # Cells of rare types don't vote. If they fill a cell's list, search again without them.
+    if voting.sum(axis=1).min() < _VOTERS:
         k = candidates.shape[1]
         candidates = cells[nearest_neighbours(points[cells], k, threads=threads).indices]
         voting = may_vote(candidates)
