@@ -77,7 +77,7 @@ def test_the_table_is_benchmarkers(ours, theirs):
     assert ((theirs[exact] > 0.01) & (theirs[exact] < 0.999)).all(axis=None)
     np.testing.assert_allclose(ours[exact], theirs[exact], atol=2e-4)
     np.testing.assert_allclose(ours["KBET"], theirs["KBET"], atol=0.01)
-    assert ours.attrs == {"undefined": {}, "failed": {}, "notes": []}
+    assert ours.attrs == {"undefined": {}, "failed": {}, "remarks": []}
 
 
 def test_the_means_are_benchmarkers_but_for_the_seeded_metrics(ours, theirs):
@@ -146,7 +146,7 @@ def test_without_batches_to_compare_the_total_is_the_biology(toy, batch):
     assert list(table.columns[table.isna().any()]) == [*MIXING, "Batch correction"]
     assert list(table.attrs["undefined"]) == MIXING
     np.testing.assert_allclose(table["Total"], table[list(BIO)].mean(axis=1))
-    assert "Total is Bio conservation alone" in table.attrs["notes"][-1]
+    assert "Total is Bio conservation alone" in table.attrs["remarks"][-1]
 
 
 def test_labels_nested_in_batches(toy):
@@ -164,7 +164,7 @@ def test_cells_without_a_label_or_batch_are_left_out(toy):
     toy.X[:7] = toy.obsm["raw"][:7] = np.nan
     table = scib_scores(toy, **COLUMNS)
     pd.testing.assert_frame_equal(table, expected, check_exact=True)
-    assert "7 cells with no label or batch were left out." in table.attrs["notes"]
+    assert "7 cells with no label or batch were left out." in table.attrs["remarks"]
 
 
 def test_a_failed_embedding_has_no_total_and_spares_the_others(toy):
@@ -200,10 +200,17 @@ def test_pcr_is_undefined_without_a_start(toy, matrix, reason):
 
 def test_raw_counts_are_remarked_on_once(toy):
     toy.X = np.rint(np.abs(toy.X)).astype(np.int32)
-    [note] = scib_scores(toy, **COLUMNS).attrs["notes"]
-    assert "raw counts" in note
+    [remark] = scib_scores(toy, **COLUMNS).attrs["remarks"]
+    assert "raw counts" in remark
 
 
 def test_an_unknown_unintegrated_embedding_is_named(toy):
     with pytest.raises(BenchError, match="Did you mean 'raw'"):
         scib_scores(toy, **COLUMNS, unintegrated="RAW")
+
+
+def test_by_default_a_layout_is_passed_over_as_in_score(toy):
+    toy.obsm["X_umap"] = toy.obsm["mixed"][:, :2]
+    table = scib_scores(toy, **COLUMNS)
+    assert set(table.index) == {"raw", "mixed"}
+    assert "X_umap" in table.attrs["remarks"][0]

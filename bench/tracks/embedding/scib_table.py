@@ -9,14 +9,15 @@ from anndata import AnnData
 from joblib import cpu_count
 from scipy import sparse
 
-from bench.datasets.cells import groups_of
+from bench.datasets.cells import missing_remarks, named_columns
 from bench.datasets.counts import why_not_counts
-from bench.errors import BenchError, NotApplicable, unknown
+from bench.datasets.files.obsm import passed_over
+from bench.errors import NotApplicable
 from bench.metrics.scib.pcr import batch_share
 from bench.metrics.scib.suite import aggregates, compares_batches, scib_metrics
 from bench.metrics.scores import Score
 from bench.numerics.pca import pca
-from bench.tracks.embedding.cells import Cells, arrange
+from bench.tracks.embedding.cells import Cells, arrange_embeddings, choose_embeddings
 
 _COMPONENTS = 50
 _ADVICE = "Name an embedding from before integration as `unintegrated`."
@@ -53,7 +54,7 @@ def scib_scores(
         A row per embedding: ten metrics, `Batch correction`, `Bio conservation` and `Total`.
         A metric with no value is NaN. `attrs["undefined"]` says why, by metric, where the data
         give it no meaning, and `attrs["failed"]`, by embedding and metric, where it could not be
-        computed. `attrs["notes"]` lists all that a reader should know, as sentences.
+        computed. `attrs["remarks"]` lists all that a reader should know, as sentences.
 
     Examples
     --------
@@ -64,16 +65,16 @@ def scib_scores(
     (1.0, 'There is only one batch.')
     """
     threads = threads or cpu_count()
-    arranged = arrange_embeddings(adata, embeddings, label=label, batch=batch)
-    first, notes = next(iter(arranged.values())), list[str]()
+    keys, others = choose_embeddings(adata, embeddings)
+    arranged = arrange_embeddings(adata, keys, label=label, batch=batch)
+    first = arranged[keys[0]]
+    remarks = missing_remarks(adata.obs, named_columns(label, batch)) + passed_over(others)
     if first.left_out:
-        notes.append(f"{first.left_out:,} cells with no label or batch were left out.")
+        remarks.append(f"{first.left_out:,} cells with no label or batch were left out.")
 
     share_before: Callable[[], float]
     if unintegrated is None:
-        places = AnnData(obs=adata.obs, obsm={"rows": np.arange(adata.n_obs)[:, None]})
-        rows = arrange_embeddings(places, None, label=label, batch=batch)["rows"].values
-        share_before = cache(lambda: _share_in_expression(adata, rows, first, notes, threads))
+        share_before = cache(lambda: _share_in_expression(adata, first, remarks, threads))
     else:
         [before] = arrange_embeddings(adata, [unintegrated], label=label, batch=batch).values()
         share_before = cache(lambda: batch_share(before.values, np.asarray(before.batches)))
@@ -81,40 +82,20 @@ def scib_scores(
         key: scib_metrics(cells.values, cells.labels, cells.batches, share_before, threads=threads)
         for key, cells in arranged.items()
     }
-    return _table(scores, notes)
+    return _table(scores, remarks)
 
 
-def arrange_embeddings(
-    adata: AnnData,
-    embeddings: Sequence[str] | str | None,
-    *,
-    label: str,
-    batch: str | Sequence[str] | None,
-) -> dict[str, Cells]:
-    labels = pd.Series(groups_of(adata.obs, label), adata.obs_names, name=label)
-    batches = pd.Series(groups_of(adata.obs, batch), adata.obs_names) if batch else None
-    keys = [embeddings] if isinstance(embeddings, str) else embeddings
-    if not (keys := list(adata.obsm if keys is None else keys)):
-        raise BenchError("There is no embedding in obsm to score.")
-    for key in keys:
-        if key not in adata.obsm:
-            raise unknown("embedding", key, adata.obsm)
-    return {key: arrange(key, adata.obsm[key], labels, batches) for key in keys}
-
-
-def _share_in_expression(
-    adata: AnnData, rows: np.ndarray, cells: Cells, notes: list[str], threads: int
-) -> float:
-    """`batch_share` in the PCA of X. Adds to `notes` if X is not what Benchmarker asks for."""
+def _share_in_expression(adata: AnnData, cells: Cells, remarks: list[str], threads: int) -> float:
+    """`batch_share` in the PCA of X. Adds to `remarks` if X is not what Benchmarker asks for."""
     matrix = (adata.to_memory() if adata.isbacked else adata).X
     if matrix is None or not adata.n_vars:
         raise NotApplicable(f"There is no X to compare with. {_ADVICE}")
     matrix = sparse.csr_array(matrix) if sparse.issparse(matrix) else np.asarray(matrix)
-    matrix = matrix[rows[:, 0].astype(int)]
+    matrix = matrix[cells.rows]
     if not np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
         raise NotApplicable(f"X has missing or infinite values. {_ADVICE}")
     if why_not_counts(matrix) is None:
-        notes.append(
+        remarks.append(
             "PCR comparison starts from the raw counts in X, as Benchmarker's would, but is meant "
             f"for normalised ones. {_ADVICE}"
         )
@@ -122,7 +103,7 @@ def _share_in_expression(
     return batch_share(pca(matrix, count, threads=threads).scores, np.asarray(cells.batches))
 
 
-def _table(scores: dict[str, dict[str, Score]], notes: list[str]) -> pd.DataFrame:
+def _table(scores: dict[str, dict[str, Score]], remarks: list[str]) -> pd.DataFrame:
     rows = {
         key: {name: score.value for name, score in own.items()} | aggregates(own)
         for key, own in scores.items()
@@ -134,13 +115,13 @@ def _table(scores: dict[str, dict[str, Score]], notes: list[str]) -> pd.DataFram
 
     undefined = {n: why for own in scores.values() for n, why in reasons(own, "undefined").items()}
     failed = {key: why for key, own in scores.items() if (why := reasons(own, "failed"))}
-    notes = notes + _sentences("Undefined, and left out of the means: {}.", undefined)
+    remarks = remarks + _sentences("Undefined, and left out of the means: {}.", undefined)
     if not any(map(compares_batches, scores.values())):
-        notes.append("With no measure of batch mixing, Total is Bio conservation alone.")
+        remarks.append("With no measure of batch mixing, Total is Bio conservation alone.")
     for key, own in scores.items():
-        notes += (f"{key}: {each}" for each in _sentences("{} failed.", failed.get(key, {})))
-        notes += (f"{key}: {each}" for each in _sentences("{}:", reasons(own, "ok")))
-    table.attrs = {"undefined": undefined, "failed": failed, "notes": notes}
+        remarks += (f"{key}: {each}" for each in _sentences("{} failed.", failed.get(key, {})))
+        remarks += (f"{key}: {each}" for each in _sentences("{}:", reasons(own, "ok")))
+    table.attrs = {"undefined": undefined, "failed": failed, "remarks": remarks}
     return table
 
 
