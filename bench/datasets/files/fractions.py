@@ -53,9 +53,9 @@ def _are_estimates(cells: sparse.csr_matrix, called_counts: bool) -> bool:
         return True
     if _have_one_total(cells):
         return False
-    # Ones are no evidence: they are still ones after log2(1 + x), or a square root.
-    above_one = values > 1 + _NOISE
-    if is_whole[above_one].sum() > 0.6 * above_one.sum() or _are_just_below_whole(values):
+    if is_whole.mean() > 0.5:
+        return not _are_logs_or_roots(values[~is_whole])
+    if _are_just_below_whole(values):
         return True
     return called_counts and values.max() > _LARGEST_LOG and not _repeat_within_cells(cells)
 
@@ -67,6 +67,13 @@ def _have_one_total(cells: sparse.csr_matrix) -> bool:
         versions += [(cells * np.log(base)).expm1() for base in (np.e, 2, 10)]
     totals = (np.asarray(version.sum(axis=1)) for version in versions)
     return any(np.mean(abs(each / np.median(each) - 1) < 0.01) > 0.9 for each in totals)
+
+
+def _are_logs_or_roots(fractions: np.ndarray) -> bool:
+    """log2(1 + x) and square roots leave ones whole, but have telltale values between 1 and 2."""
+    small = fractions[(fractions > 1) & (fractions < 2), None]
+    telltale = abs(small - [np.log2(3), np.sqrt(2), np.sqrt(3)]) < 0.02
+    return bool(len(small) and telltale.any(axis=1).all())
 
 
 def _are_just_below_whole(values: np.ndarray) -> bool:

@@ -36,7 +36,7 @@ _DESCRIPTIONS = re.compile(
 )
 _IDS = re.compile(r"(cell|barcode|gene|entrez|sample)s?([ ._]?id)?", re.I)
 # What a spreadsheet or HTSeq adds to a table.
-_SUMMARY = re.compile(r"((grand|row|col|column)[ ._]?)?(total|sum|mean|average)s?:?|__\w+", re.I)
+_SUMMARY = re.compile(r"((grand|row|col|column)[ ._]?)?(total|sum|mean|average)s?:?|__\w+[a-z]", re.I)
 _NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SAMPLE_ROWS = 50
