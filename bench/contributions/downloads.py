@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-import requests
-
+from bench import web
 from bench.contributions.cards import SubmittedFile
-from bench.errors import BenchError, Unavailable
+from bench.errors import BenchError
 from bench.storage import sha256
-
-_SECONDS_OF_SILENCE = 30
 
 
 def refuse_swapped(path: Path, expected: SubmittedFile, *, origin: object) -> None:
@@ -22,20 +19,12 @@ def refuse_swapped(path: Path, expected: SubmittedFile, *, origin: object) -> No
 
 
 def download(url: str, expected: SubmittedFile, target: Path) -> None:
-    """requests speaks only HTTP and HTTPS, after a redirect too."""
-    try:
-        with (
-            requests.get(url, stream=True, timeout=_SECONDS_OF_SILENCE) as response,
-            target.open("wb") as file,
-        ):
-            response.raise_for_status()
-            for chunk in response.iter_content(2**16):
-                if file.tell() + len(chunk) > expected.size:
-                    raise BenchError(
-                        f"{url} is not the file that was submitted: it has more than the "
-                        f"{expected.size:,} bytes that the card says."
-                    )
-                file.write(chunk)
-    except requests.RequestException as error:
-        raise Unavailable(f"Can't download {url}: {error}") from error
+    def refuse_longer(size: int, _total: int) -> None:
+        if size > expected.size:
+            raise BenchError(
+                f"{url} is not the file that was submitted: it has more than the "
+                f"{expected.size:,} bytes that the card says."
+            )
+
+    web.download(url, target, refuse_longer)
     refuse_swapped(target, expected, origin=url)

@@ -10,12 +10,13 @@ from filelock import FileLock
 
 from bench.datasets.catalog import DatasetCard, dataset_card
 from bench.datasets.counts import canonical, why_not_counts
-from bench.datasets.download import OnBytes, fetch
+from bench.datasets.download import fetch
 from bench.datasets.fingerprint import fingerprint
 from bench.datasets.form import as_dataset, opaque_id
 from bench.datasets.loaders.parts import Parts, passing
 from bench.errors import BenchError
 from bench.storage import cache_dir, replacing
+from bench.web import OnBytes
 
 
 def load_dataset(dataset_id: str) -> AnnData:

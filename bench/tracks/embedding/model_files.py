@@ -11,7 +11,6 @@ from typing import IO, cast
 from urllib.parse import urlsplit
 from zipfile import ZipFile
 
-import requests
 from filelock import FileLock
 
 from bench.embedders.catalog import MethodCard
@@ -19,6 +18,9 @@ from bench.embedders.weights import Weights
 from bench.errors import BenchError, Unavailable
 from bench.runner.identity import identity
 from bench.storage import cache_dir, replacing, sha256
+from bench.web import opened
+
+_ADVICE = "If you have a copy, name its folder with --weights."
 
 
 def with_own_weights(card: MethodCard, folder: Path) -> MethodCard:
@@ -45,11 +47,8 @@ def locate(weights: Weights) -> Path:
         return _from_hub(weights) if weights.hub_revision else _from_address(weights)
     except Unavailable:
         raise
-    except Exception as error:  # HTTP clients, archives and disks fail in many ways.
-        raise Unavailable(
-            f"Can't download {weights.source}: {error}. "
-            "If you have a copy, name its folder with --weights."
-        ) from error
+    except Exception as error:  # The hub's client, archives and disks fail in many ways.
+        raise Unavailable(f"Can't download {weights.source}: {error}. {_ADVICE}") from error
 
 
 def content_hash(weights: Weights, folder: Path) -> str:
@@ -108,21 +107,19 @@ def _download(weights: Weights, folder: Path) -> None:
 
 def _published_files(address: str) -> Generator[tuple[PurePosixPath, IO[bytes]], None, None]:
     """The file at `address`, or each file in it if it is an archive."""
-    with requests.get(address, stream=True, timeout=30) as response:
-        response.raise_for_status()
-        response.raw.decode_content = True
+    with opened(address, advice=_ADVICE) as body:
         name = PurePosixPath(urlsplit(address).path).name
         if name.endswith(".tar.gz"):
             # Read as it arrives: SCimilarity's holds tens of gigabytes that we don't need.
-            with tarfile.open(fileobj=response.raw, mode="r|*") as tar:
+            with tarfile.open(fileobj=body, mode="r|*") as tar:
                 for member in tar:
                     if member.isfile() and (content := tar.extractfile(member)):
                         yield PurePosixPath(member.name), content
         elif name.endswith(".zip"):
             with TemporaryFile(dir=cache_dir("weights")) as whole:
-                shutil.copyfileobj(response.raw, whole)
+                shutil.copyfileobj(body, whole)
                 with ZipFile(whole) as archive:
                     for entry in archive.namelist():
                         yield PurePosixPath(entry), archive.open(entry)
         else:
-            yield PurePosixPath(name), cast(IO[bytes], response.raw)
+            yield PurePosixPath(name), cast(IO[bytes], body)
