@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 import requests
@@ -18,11 +19,15 @@ _SECONDS_OF_SILENCE = 30
 @contextmanager
 def opened(url: str, *, advice: str = "") -> Iterator[urllib3.HTTPResponse]:
     """The file at `url`, to read as it arrives. Only HTTP and HTTPS, after a redirect too."""
+    # Zenodo has refused the name that requests gives itself.
+    headers = {"User-Agent": f"cellboard/{version('cellboard')}"}
     try:
-        with requests.get(url, stream=True, timeout=_SECONDS_OF_SILENCE) as response:
-            response.raise_for_status()
-            response.raw.decode_content = True
-            yield response.raw
+        with requests.get(url, headers=headers, stream=True, timeout=_SECONDS_OF_SILENCE) as reply:
+            # Other kinds of success bring no file: figshare turns scripts away with an empty 202.
+            if reply.status_code != requests.codes.ok:
+                raise OSError(f"the server sent no file, but {reply.status_code} {reply.reason}")
+            reply.raw.decode_content = True
+            yield reply.raw
     except (OSError, urllib3.exceptions.HTTPError) as error:
         raise Unavailable(f"Can't download {url}: {error}. {advice}".strip()) from error
 

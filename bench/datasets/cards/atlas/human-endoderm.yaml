@@ -23,7 +23,7 @@ filters:
   - {column: label, drop: [Undefined]}
 sources:
   - file: human-endoderm.h5ad
-    url: https://prod-dcd-datasets-cache-zipfiles.s3.eu-west-1.amazonaws.com/x53tts3zfr-5.zip
+    url: https://data.mendeley.com/datasets/x53tts3zfr/5
     conversion: >-
       Its folder "2. Count matrix and meta data/Fetal atlas" has three files. Take
       Table_fetal_atlas_count.mtx.gz, transposed to cells × genes, as X;

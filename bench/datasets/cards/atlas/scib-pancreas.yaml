@@ -21,4 +21,4 @@ loader: bench.datasets.loaders.h5ad:read
 options: {matrix: layers/counts, label: celltype, batch: tech, rounded: true}
 sources:
   - file: scib-pancreas.h5ad
-    url: https://figshare.com/ndownloader/files/24539828
+    url: https://ndownloader.figshare.com/files/24539828
