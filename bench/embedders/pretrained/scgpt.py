@@ -27,6 +27,9 @@ def embed(
     with loading(weights):
         token_of = json.loads((weights / "vocab.json").read_bytes())
         settings = json.loads((weights / "args.json").read_bytes())
+        # The authors' code appends these, in this order, to a vocabulary that lacks them.
+        for special in ("<pad>", "<cls>", "<eoc>"):
+            token_of.setdefault(special, len(token_of))
         cls, pad = token_of["<cls>"], token_of[settings["pad_token"]]
         no_value = settings["pad_value"]
         network = _Network(read_checkpoint(weights / "best_model.pt"), settings, len(token_of))

@@ -74,6 +74,15 @@ def test_scgpt(tmp_path):
     assert_close(tiny.run("scgpt", scgpt_cells(), tmp_path).values, expected)
 
 
+@pytest.mark.parametrize("lacking", [["<pad>", "<cls>", "<eoc>"], ["<cls>", "<eoc>"]])
+def test_scgpt_appends_the_special_tokens_that_its_vocabulary_lacks(tmp_path, lacking):
+    tensors = tiny.scgpt(tmp_path)
+    vocabulary = {name: token for name, token in tiny.VOCABULARY.items() if name not in lacking}
+    tiny.write(tmp_path / "vocab.json", vocabulary)
+    expected = [scgpt_by_hand(tensors, bins) for bins in SCGPT_BINS]
+    assert_close(tiny.run("scgpt", scgpt_cells(), tmp_path).values, expected)
+
+
 def test_scgpt_samples_genes_after_binning_them(tmp_path):
     tensors = tiny.scgpt(tmp_path)
     options = [
