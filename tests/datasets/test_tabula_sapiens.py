@@ -115,17 +115,24 @@ def test_cards_are_26_tissues_of_one_study_with_a_file_each():
         collection_ids("Tabula_Sapiens")
 
 
-def test_counts_come_from_raw_and_no_other_matrix_is_read(tmp_path):
+def test_counts_come_from_raw_if_x_is_normalised_and_no_layer_is_read(tmp_path):
     adata = tissue()
     adata.layers["decontaminated"] = adata.raw.X
     adata[:, :10].copy().write_h5ad(path := tmp_path / "tissue.h5ad")
     with h5py.File(path, "r+") as file:
-        for name in ("X", "layers/decontaminated"):
-            file[name].attrs["encoding-type"] = "unreadable"
+        file["layers/decontaminated"].attrs["encoding-type"] = "unreadable"
     counts, cells, genes = cellxgene.read(path)
     assert np.array_equal(counts.toarray(), adata.raw.X.toarray())
     assert list(cells["label"]) == list(adata.obs["cell_type"])
     assert list(genes["ensembl"]) == IDS
+
+
+def test_counts_in_x_are_preferred_to_those_in_raw(read):
+    adata = tissue()
+    adata.X = adata.raw.X * 2
+    counts, _, genes = read(adata[:, :30].copy())
+    assert np.array_equal(counts.toarray(), 2 * adata.raw.X[:, :30].toarray())
+    assert list(genes["ensembl"]) == IDS[:30]
 
 
 def test_without_raw_the_counts_are_in_x(read):

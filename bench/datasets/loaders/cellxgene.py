@@ -15,7 +15,8 @@ NO_LABEL = "unknown"
 
 
 def read(path: Path) -> Parts:
-    counts, obs, var = read_tables(path, "raw/X", "X")
+    # cz-benchmarks documents its counts as X. The schema moves them to raw.X if X is normalised.
+    counts, obs, var = read_tables(path, "X", "raw/X")
     labels = column_text(obs, LABEL)
     cells = pd.DataFrame(
         {"label": np.where(labels == NO_LABEL, "", labels), "batch": _batches(obs)}, obs.index

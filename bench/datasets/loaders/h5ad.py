@@ -17,7 +17,7 @@ from scipy import sparse
 
 from bench.datasets.catalog import Filter
 from bench.datasets.cells import column_text, usable_cells
-from bench.datasets.counts import canonical
+from bench.datasets.counts import canonical, why_not_counts
 from bench.datasets.files.faults import reading
 from bench.datasets.form import SINGLE_BATCH
 from bench.datasets.genes import genes_of
@@ -58,21 +58,24 @@ def read(
 
 
 def read_tables(path: Path, *places: str) -> tuple[sparse.csr_matrix, pd.DataFrame, pd.DataFrame]:
-    """The matrix in the first of `places` that the file has, with its cells and its genes.
+    """The matrix in the first of `places` that holds counts, with its cells and its genes.
 
-    It reads no other matrix: the normalised one and each layer are as large again.
+    If none does, it is the last that the file has. It reads no others: each is as large again.
     """
     with reading(path), _readable(path) as plain, h5py.File(plain) as file:
-        place = next((place for place in places if place in file), None)
-        if place is None:
+        if not (present := [place for place in places if place in file]):
             raise BenchError(f"{path} has no {' or '.join(places)}, where its counts should be.")
+        for place in present:
+            counts = canonical(read_elem(file[place]))
+            if place == present[-1] or not why_not_counts(counts):
+                break
         var = "raw/var" if place == "raw/X" else "var"
-        return canonical(read_elem(file[place])), read_elem(file["obs"]), read_elem(file[var])
+        return counts, read_elem(file["obs"]), read_elem(file[var])
 
 
 @contextmanager
 def _readable(path: Path) -> Iterator[Path]:
-    """`path`, or a passing copy that can be read in parts: unzipped, and in today's layout."""
+    """`path`, or a temporary copy that can be read in parts: unzipped, and in today's layout."""
     # Not the system's temporary folder, which may be too small for an atlas.
     (parent := cache_dir("downloads")).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=parent) as folder:
