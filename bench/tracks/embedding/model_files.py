@@ -44,7 +44,7 @@ def locate(weights: Weights) -> Path:
             "and name their folder with --weights."
         )
     try:
-        return _from_hub(weights) if weights.hub_revision else _from_address(weights)
+        return _cached(weights)
     except Unavailable:
         raise
     except Exception as error:  # The hub's client, archives and disks fail in many ways.
@@ -77,25 +77,27 @@ def _holding(weights: Weights, folder: Path, described: str) -> Path:
     return inner[0]
 
 
-def _from_hub(weights: Weights) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    repository = urlsplit(weights.source).path.strip("/")
-    # At a fixed commit, a file that is in the hub's cache needs no network.
-    for name in weights.files:
-        path = hf_hub_download(repository, name, revision=weights.hub_revision)
-    return Path(path).parents[name.count("/")]
-
-
-def _from_address(weights: Weights) -> Path:
-    folder = cache_dir("weights") / identity(source=weights.source)
+def _cached(weights: Weights) -> Path:
+    folder = cache_dir("weights") / identity(source=weights.identity)
     with FileLock(folder.with_suffix(".lock")):
         if _lacking(weights, folder):
-            _download(weights, folder)
+            (_from_hub if weights.hub_revision else _from_address)(weights, folder)
     return _holding(weights, folder, weights.source)
 
 
-def _download(weights: Weights, folder: Path) -> None:
+def _from_hub(weights: Weights, folder: Path) -> None:
+    """The hub's client has a cache of its own, which a cluster's workers may not share."""
+    from huggingface_hub import hf_hub_download
+
+    repository = urlsplit(weights.source).path.strip("/")
+    for name in _lacking(weights, folder):
+        # At a fixed commit, a file that is in the hub's cache needs no network.
+        path = hf_hub_download(repository, name, revision=weights.hub_revision)
+        with replacing(folder / name) as scratch:
+            shutil.copyfile(path, scratch)
+
+
+def _from_address(weights: Weights, folder: Path) -> None:
     with closing(_published_files(weights.source)) as files:
         for path, content in files:
             if path.name in weights.files and len(path.parts) <= 2:

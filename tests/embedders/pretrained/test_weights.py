@@ -120,6 +120,10 @@ def test_the_hub_is_asked_once_for_the_listed_files_at_the_pinned_commit(server,
     )
     assert {name: (tmp_path / folder.strip() / name).read_bytes() for name in files} == files
     assert sorted(server.requests) == sorted([*server.files] * 2), "one HEAD and one GET each"
+    # A cluster's worker shares BENCH_CACHE_DIR, but has neither that hub's cache nor the internet.
+    shutil.rmtree(tmp_path / "hub")
+    assert locate(weights).is_relative_to(tmp_path / "cache")
+    assert {name: (locate(weights) / name).read_bytes() for name in files} == files
 
 
 def test_weights_that_only_a_person_can_download_say_how():
