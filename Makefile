@@ -1,5 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+
+# A .venv that uv made has no pip. On an Intel Mac, only older releases of numba come ready built.
+define INSTALL
+@$(BIN)/python -c 'import pip' 2>/dev/null || $(BIN)/python -m ensurepip
+$(BIN)/python -m pip install --quiet --prefer-binary
+endef
 
 # Scanorama is left out because installing it needs a C++ compiler. CI adds it.
 TEST_EXTRAS ?= dev,scvi,fastmnn,dask,pretrained
@@ -28,13 +35,22 @@ lint: .venv/installed-$(TEST_EXTRAS)
 reference: .venv/installed
 	$(BIN)/python scripts/reference.py
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# A .venv is made again if its Python is too old, or no longer there.
+ifneq ($(shell $(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null && echo yes),yes)
+.PHONY: .venv/pyvenv.cfg
+endif
 
-.venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+.venv/pyvenv.cfg:
+	@$(PYTHON) $(IS_NEW_ENOUGH) 2>/dev/null || { \
+		echo "Cellboard needs Python 3.11 or later, and $(PYTHON) is older or missing." >&2; \
+		echo "Name a newer one, as in: make $(or $(MAKECMDGOALS),demo) PYTHON=python3.12" >&2; \
+		exit 1; }
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: pyproject.toml .venv/pyvenv.cfg
+	$(INSTALL) --editable .
 	touch $@
 
-.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+.venv/installed-%: pyproject.toml constraints.txt .venv/pyvenv.cfg
+	$(INSTALL) --constraint constraints.txt --editable ".[$*]"
 	touch $@ .venv/installed
