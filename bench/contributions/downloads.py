@@ -1,4 +1,4 @@
-"""A contributor's file, held to the size and hash that its card gives."""
+"""A contributor's file, which must have the size and hash that its card gives."""
 
 from pathlib import Path
 

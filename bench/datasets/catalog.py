@@ -15,7 +15,7 @@ class Source(Record):
     file: str
     url: str
     sha256: str | None = None
-    """An .h5ad or .h5ad.gz may go without, and is then held to that of its first whole copy."""
+    """Optional for an .h5ad or .h5ad.gz: later downloads must then match the first whole one."""
     requirement: str | None = None
     """Set for a wheel, which pip fetches from the user's own index. `url` is then its home page."""
     conversion: str | None = None
@@ -93,7 +93,7 @@ def dataset_cards() -> dict[str, DatasetCard]:
     folder = Path(__file__).with_name("cards")
     written = {path.stem: yaml.safe_load(path.read_bytes()) for path in folder.glob("*/*.yaml")}
     cards = [DatasetCard(id=name, **_inherit(fields, written)) for name, fields in written.items()]
-    cards += [card for path in folder.glob("*.yaml") for card in _tissue_cards(path)]
+    cards += [card for path in folder.glob("*.yaml") for card in _collection_cards(path)]
     cards.sort(key=lambda card: (card.collection != "starter", card.collection, card.id))
     return {card.id: card for card in cards}
 
@@ -119,7 +119,7 @@ def _inherit(fields: dict[str, Any], written: dict[str, dict[str, Any]]) -> dict
     return inherited | fields | {"filters": parent.get("filters", []) + fields["filters"]}
 
 
-def _tissue_cards(path: Path) -> Iterator[DatasetCard]:
+def _collection_cards(path: Path) -> Iterator[DatasetCard]:
     """The cards of a collection that is one study, published as one file for each tissue."""
     shared = yaml.safe_load(path.read_bytes())
     name, url, tissues = (shared.pop(key) for key in ("name", "url", "tissues"))

@@ -62,7 +62,7 @@ def load_card(card: DatasetCard) -> AnnData:
 
 
 def cached_path(card: DatasetCard) -> Path:
-    # With no fingerprint to hold it to, a dataset is prepared anew by each release's reader.
+    # A new release may read a dataset differently, and without a fingerprint nothing would show it.
     return cache_dir("datasets") / f"{card.id}-{card.fingerprint or version('cellboard')}.h5ad"
 
 

@@ -4,16 +4,18 @@ import hashlib
 import subprocess
 import sys
 import threading
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
 
 import anndata
 import pytest
 
-from bench.datasets import download, load
+from bench.datasets import load
 from bench.datasets.catalog import Source, dataset_card
 from bench.datasets.download import fetch
 from bench.datasets.load import load_dataset, prepare
@@ -196,7 +198,6 @@ def test_wheel_that_pip_cannot_find_gives_pips_reason(wheel):
         fetch("tiny", source(wheel, requirement="sample==2.0"))
 
 
-def test_missing_pip_says_how_to_get_it(wheel, monkeypatch):
-    monkeypatch.setattr(download, "find_spec", lambda _: None)
-    with pytest.raises(Unavailable, match="ensurepip"):
-        fetch("tiny", source(wheel, requirement="sample==1.0"))
+def test_pip_is_installed_with_cellboard_because_uv_leaves_it_out():
+    project = tomllib.loads(Path(__file__).parents[2].joinpath("pyproject.toml").read_text())
+    assert any(each.startswith("pip>=") for each in project["project"]["dependencies"])
