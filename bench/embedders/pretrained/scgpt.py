@@ -28,7 +28,7 @@ def embed(
         token_of = json.loads((weights / "vocab.json").read_bytes())
         settings = json.loads((weights / "args.json").read_bytes())
         # The authors' code appends these, in this order, to a vocabulary that lacks them.
-        for special in ("<pad>", "<cls>", "<eoc>"):
+        for special in ("<pad>", "<cls>"):
             token_of.setdefault(special, len(token_of))
         cls, pad = token_of["<cls>"], token_of[settings["pad_token"]]
         no_value = settings["pad_value"]
@@ -70,8 +70,12 @@ class _Network(nn.Module):
         width = settings["embsize"]
         # The checkpoint has FlashAttention's names for the same tensors.
         state = {name.replace("Wqkv.", "in_proj_"): tensor for name, tensor in state.items()}
+        # There can be one row more: the authors append <eoc> too, which nothing reads.
+        n_rows = len(state["encoder.embedding.weight"])
+        if n_rows not in (n_tokens, n_tokens + 1):
+            raise ValueError(f"they list {n_tokens:,} tokens for {n_rows:,} embeddings")
         self.genes = nn.Sequential(
-            filled(nn.Embedding(n_tokens, width), state, "encoder.embedding."),
+            filled(nn.Embedding(n_rows, width), state, "encoder.embedding."),
             filled(nn.LayerNorm(width), state, "encoder.enc_norm."),
         )
         self.bins = nn.Sequential(
