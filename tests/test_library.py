@@ -15,7 +15,7 @@ from bench.errors import BenchError
 WATCHED = """
 import logging, os, pickle, random, warnings
 import anndata, numba, numpy as np, pandas as pd, plotly.io, scipy.linalg, sklearn.metrics
-import filelock, igraph, pooch, requests, threadpoolctl, zarr
+import filelock, igraph, requests, threadpoolctl, zarr
 
 def state():
     root = logging.getLogger()
