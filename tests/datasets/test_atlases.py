@@ -26,7 +26,7 @@ def mirror(tmp_path, monkeypatch):
     monkeypatch.setenv("BENCH_DATA_MIRROR", str(folder))
     monkeypatch.setenv("BENCH_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(
-        "bench.datasets.download.download", lambda *_: pytest.fail("It tried to download.")
+        "bench.datasets.download.download", lambda *_, **__: pytest.fail("It tried to download.")
     )
     return folder
 
