@@ -24,7 +24,7 @@ from bench.tracks.atlas.ranking import own_sizes
 from bench.tracks.atlas.trials import Trial
 
 if TYPE_CHECKING:
-    from bench.tracks.atlas.workbench import Workbench
+    from bench.tracks.atlas.scoring import SplitDataset
 
 
 def tasks(
@@ -59,7 +59,7 @@ def stored_fingerprint(fingerprint: str, split: Split) -> str:
 
 
 def _at_least(trial: Trial, stored: dict) -> Trial:
-    """A job replaces the one in its slot, so it must not have fewer seeds or metrics."""
+    """A job replaces the stored one of its trial, so it must not have fewer seeds or metrics."""
     return replace(
         trial,
         n_seeds=max(trial.n_seeds, stored["seeds"]),
@@ -114,15 +114,15 @@ def _seeds(trial: Trial) -> tuple[int, ...]:
 
 def compute(data: Input, split: Split, trial: Trial, threads: int) -> Outcome:
     trial.route.require_installed()
-    workbench = _workbench(data, split)
-    # A selector's own size is only an upper limit, but a sweep's would mislabel a smaller set.
-    in_sweep = trial.n_genes not in own_sizes(trial.selector.id)
-    if in_sweep and (trial.n_genes or 0) > workbench.reference.n_vars:
-        raise NotApplicable(f"The reference has only {workbench.reference.n_vars:,} genes.")
-    selection = workbench.selections.select(
+    dataset = _split_once(data, split)
+    # A selector's default size is an upper limit. One that `-n` asks for must be met in full.
+    is_asked = trial.n_genes not in own_sizes(trial.selector.id)
+    if is_asked and (trial.n_genes or 0) > dataset.reference.n_vars:
+        raise NotApplicable(f"The reference has only {dataset.reference.n_vars:,} genes.")
+    selection = dataset.selections.select(
         trial.selector, n_genes=trial.n_genes, seed=trial.random_set or 0, threads=threads
     )
-    return workbench.try_genes(
+    return dataset.score_genes(
         selection["selected"].to_numpy(),
         trial.route,
         seeds=_seeds(trial),
@@ -132,12 +132,12 @@ def compute(data: Input, split: Split, trial: Trial, threads: int) -> Outcome:
 
 
 def _prepare(data: Input, split: Split) -> None:
-    _workbench(data, split)
+    _split_once(data, split)
 
 
 @lru_cache(maxsize=1)
-def _workbench(data: Input, split: Split) -> Workbench:
+def _split_once(data: Input, split: Split) -> SplitDataset:
     """A process keeps the last one, for the dataset's next jobs."""
-    from bench.tracks.atlas.workbench import Workbench
+    from bench.tracks.atlas.scoring import SplitDataset
 
-    return Workbench(data.load(), split)
+    return SplitDataset(data.load(), split)

@@ -1,4 +1,4 @@
-"""Takes a set of genes along a route. Identical sets share one fit."""
+"""Integrates a reference on a set of genes, and maps a query. Identical sets share one fit."""
 
 import pkgutil
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from bench.tracks.embedding_cache import Embedded, made_once, run_method
 
 
 @dataclass(frozen=True)
-class Atlas:
+class Integration:
     """A reference, integrated by one route on some of its genes."""
 
     route: RouteCard

@@ -36,10 +36,10 @@ class GeneList(Entry):
 
     def score(self, route: str | None, threads: int) -> Tables:
         # An export has no use for the metrics, which are slow to import.
-        from bench.tracks.atlas.workbench import Workbench
+        from bench.tracks.atlas.scoring import SplitDataset
 
         assert route
-        outcome = Workbench(load_card(self._dataset), _split(self._dataset)).try_genes(
+        outcome = SplitDataset(load_card(self._dataset), _split(self._dataset)).score_genes(
             self._selected, route_card(route), seeds=[BENCHMARK_SEED], threads=threads
         )
         # The dataset's own tables are published already.

@@ -19,7 +19,7 @@ from bench.tracks.crafted.protocol import PROTOCOL_VERSION, SEED, TRACK, UNCRAFT
 
 
 def experiments_of(plan: Plan, subsamples: int, only: Collection[str] = ()) -> list[Experiment]:
-    """Every design has one, since only the counts can say which a host can't supply.
+    """One for every design: whether the host has the genes for it shows only when it runs.
 
     `only` names the designs to keep. The uncrafted base always stays: it checks the others.
     """

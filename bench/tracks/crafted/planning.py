@@ -15,7 +15,7 @@ from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.jobs import experiments_of, refuse_mixing, tasks
 from bench.tracks.crafted.plans import Plan, check_size, choose_base, known_labels, published_plans
 from bench.tracks.crafted.protocol import SELECTORS, TRACK, UNCRAFTED
-from bench.tracks.crafted.terminal import show_skipped
+from bench.tracks.crafted.terminal import show_remarks
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def run_experiments(
     run.complete(tasks_to_store)
     for board in crafted_boards(run.store.read_all()) if not options.dry_run else []:
         if board.dataset in experiments:
-            show_skipped(board)
+            show_remarks(board)
 
 
 def _plan(data: Input, request: Request) -> Plan:

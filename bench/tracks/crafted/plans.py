@@ -12,7 +12,7 @@ from bench.cards import Record
 from bench.datasets.cells import match_group
 from bench.errors import BenchError, unknown
 
-# A subsample of a smaller cell type can't fill its cells' lists of 20 neighbours.
+# MultiK clusters 80% of the cells at a time, and each cell then needs 20 neighbours of its type.
 FEWEST_CELLS = 25
 # MultiK compares every pair of cells in every clustering.
 MOST_CELLS = 20_000

@@ -5,8 +5,8 @@ from bench.embedders.routes import symphony
 from bench.embedders.routes.catalog import route_card, route_cards
 from bench.metrics.atlas.catalog import METRICS
 from bench.selectors.catalog import selector_card
-from bench.tracks.atlas.mapping import Atlas
-from bench.tracks.atlas.workbench import Workbench
+from bench.tracks.atlas.mapping import Integration
+from bench.tracks.atlas.scoring import SplitDataset
 
 
 @pytest.fixture(params=route_cards())
@@ -48,7 +48,7 @@ def with_other_query(dataset, split, *, counts):
 @pytest.mark.parametrize("selector", ["seurat-vst", "scanpy-cell-ranger-batch", "wilcoxon"])
 def test_nothing_from_the_query_reaches_selection(small, split, selector):
     first, second = (
-        Workbench(dataset, split).selections.select(selector_card(selector))
+        SplitDataset(dataset, split).selections.select(selector_card(selector))
         for dataset in (small, with_other_query(small, split, counts=True))
     )
     assert first["selected"].any() and first.equals(second)
@@ -59,9 +59,9 @@ def test_nothing_from_the_query_reaches_training_nor_its_labels_mapping(
 ):
     def fit(dataset):
         use_empty_cache()
-        workbench = Workbench(dataset, split)
-        atlas = Atlas(route, workbench.reference, np.arange(400) < 150, seed=1, threads=1)
-        return atlas.mapped(workbench.query).embedding, atlas.integrated().embedding
+        parts = SplitDataset(dataset, split)
+        atlas = Integration(route, parts.reference, np.arange(400) < 150, seed=1, threads=1)
+        return atlas.mapped(parts.query).embedding, atlas.integrated().embedding
 
     query, reference = fit(small)
     _, beside_other_query = fit(with_other_query(small, split, counts=True))
@@ -72,16 +72,16 @@ def test_nothing_from_the_query_reaches_training_nor_its_labels_mapping(
 
 
 def test_marker_genes_beat_noise(small, split, route):
-    workbench, genes = Workbench(small, split), np.arange(400)
+    dataset, genes = SplitDataset(small, split), np.arange(400)
     markers, noise = (
-        workbench.try_genes(selected, route, seeds=[1]).tables["scores"].set_index("metric")
+        dataset.score_genes(selected, route, seeds=[1]).tables["scores"].set_index("metric")
         for selected in (genes < 100, genes >= 300)
     )
     assert markers["value"]["F1-micro"] > 0.95 and noise["value"]["F1-micro"] < 0.6
 
 
 def test_all_metrics_include_reconstruction_where_there_is_a_model(small, split, route):
-    outcome = Workbench(small, split).try_genes(
+    outcome = SplitDataset(small, split).score_genes(
         np.arange(400) < 100, route, seeds=[1], all_metrics=True
     )
     scores = outcome.tables["scores"].set_index("metric")

@@ -1,4 +1,4 @@
-"""A split dataset, on which any set of genes can be tried."""
+"""Scores a set of genes by how well a reference integrates, and a query maps, on them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,15 +17,15 @@ from bench.metrics.atlas.suite import score_atlas
 from bench.metrics.scores import Score
 from bench.results.schema import Outcome
 from bench.runner.cost import measure
-from bench.tracks.atlas.mapping import Atlas
+from bench.tracks.atlas.mapping import Integration
 from bench.tracks.outcomes import composition_table, labels_table, scores_table
 from bench.tracks.selection import Selections
 
 FEWEST_GENES = 2
 
 
-class Workbench:
-    """It keeps the work that no gene set changes, so try many sets on one."""
+class SplitDataset:
+    """A reference and a query, with the work that is the same for every set of genes."""
 
     def __init__(self, dataset: AnnData, split: Split) -> None:
         self.reference, self.query = split_dataset(dataset, split)
@@ -39,7 +39,7 @@ class Workbench:
             species=dataset.uns.get("species"),
         )
 
-    def try_genes(
+    def score_genes(
         self,
         selected: np.ndarray,
         route: RouteCard,
@@ -51,10 +51,12 @@ class Workbench:
         """`selected` masks the reference's genes. Later seeds get the scored metrics only."""
         if (count := selected.sum()) < FEWEST_GENES:
             raise NotApplicable(f"Too few genes were selected to integrate: {count}.")
-        first, *later = (Atlas(route, self.reference, selected, seed, threads) for seed in seeds)
+        first, *later = (
+            Integration(route, self.reference, selected, seed, threads) for seed in seeds
+        )
         mapped = first.mapped(self.query)
         scores, scoring = measure(lambda: self._score(first, all_metrics))
-        by_seed = {first.seed: scores} | {atlas.seed: self._score(atlas) for atlas in later}
+        by_seed = {first.seed: scores} | {fit.seed: self._score(fit) for fit in later}
         tables = {
             "scores": scores_table(
                 replace(score, seed=seed) for seed in seeds for score in by_seed[seed]
@@ -70,14 +72,14 @@ class Workbench:
         }
         return Outcome(tables, provenance, mapped.from_cache)
 
-    def _score(self, atlas: Atlas, all_metrics: bool = False) -> list[Score]:
+    def _score(self, fit: Integration, all_metrics: bool = False) -> list[Score]:
         return score_atlas(
             self._counts,
-            atlas.integrated().embedding.values,
-            atlas.mapped(self.query).embedding.values,
+            fit.integrated().embedding.values,
+            fit.mapped(self.query).embedding.values,
             metrics=tuple(METRICS if all_metrics else SCORED),
-            reconstruction=atlas.reconstruction(self.query) if all_metrics else None,
-            threads=atlas.threads,
+            reconstruction=fit.reconstruction(self.query) if all_metrics else None,
+            threads=fit.threads,
         )
 
 
