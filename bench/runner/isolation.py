@@ -24,7 +24,11 @@ _ONE_BLAS_THREAD = dict.fromkeys(
 
 
 class Crashed(BenchError):
-    """The process died or ran out of memory."""
+    """The process died."""
+
+
+class OutOfMemory(Crashed):
+    """The process was refused memory, or killed as the system does when it has none left."""
 
 
 class Stopped(Unavailable):
@@ -88,7 +92,7 @@ def cause_of_death(status: int) -> BenchError:
     if -status in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         return Stopped(f"The process was stopped from outside ({signal.strsignal(-status)}).")
     if status == -signal.SIGKILL:
-        return Crashed("The process was killed, most likely for lack of memory.")
+        return OutOfMemory("The process was killed, most likely for lack of memory.")
     if status < 0:
         return Crashed(f"The process crashed ({signal.strsignal(-status)}).")
     return Crashed(f"The process ended early, with status {status}.")

@@ -13,7 +13,7 @@ from joblib import cpu_count
 
 from bench.errors import BenchError, NotApplicable, Unavailable
 from bench.results.schema import Job, Outcome
-from bench.runner.isolation import Crashed, Stopped, Worker
+from bench.runner.isolation import Crashed, OutOfMemory, Stopped, Worker
 from bench.runner.task import Task
 from bench.storage import cache_dir
 
@@ -28,13 +28,23 @@ def log_of(job: Job) -> Path:
 
 
 def attempt_here(tasks: Sequence[Task], workers: int | None, timeout: float | None) -> Attempts:
-    """In order, `workers` at a time, sharing the cores among them."""
+    """In order, `workers` at a time, sharing the cores among them.
+
+    A task that runs out of memory beside others is tried again alone: they may be what used it.
+    """
     workers = max(1, min(workers or cpu_count(), len(tasks)))
     machine = Machine(max(1, cpu_count() // workers), timeout)
+    crowded_out = []
     with ThreadPoolExecutor(workers) as pool, closing(machine):
         futures = {pool.submit(machine.attempt, task): task for task in tasks}
         for future in as_completed(futures):
-            yield futures.pop(future), future.result()
+            task, result = futures.pop(future), future.result()
+            if workers > 1 and task.job in machine.out_of_memory:
+                crowded_out.append(task)
+            else:
+                yield task, result
+    if crowded_out:
+        yield from attempt_here(crowded_out, 1, timeout)
 
 
 class Machine:
@@ -42,6 +52,7 @@ class Machine:
 
     def __init__(self, threads: int, timeout: float | None) -> None:
         self._threads, self._timeout = threads, timeout
+        self.out_of_memory: set[Job] = set()
         self._lock = Lock()
         self._closed = False
         self._busy: set[Worker] = set()
@@ -60,6 +71,8 @@ class Machine:
         except NotApplicable as reason:
             return task.without_scores("undefined", str(reason))
         except BenchError as error:
+            if isinstance(error, OutOfMemory):
+                self.out_of_memory.add(task.job)
             return task.without_scores("failed", str(error))
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from bench.errors import BenchError, Unavailable
-from bench.runner.isolation import Crashed, cause_of_death
+from bench.runner.isolation import OutOfMemory, cause_of_death
 
 
 def main() -> None:
@@ -85,7 +85,7 @@ def _blame(error: BaseException) -> BenchError:
     if is_full or isinstance(error, ImportError):
         return Unavailable(reason)
     if isinstance(error, MemoryError):
-        return Crashed(f"The process ran out of memory. {error}".strip())
+        return OutOfMemory(f"The process ran out of memory. {error}".strip())
     return BenchError(reason)
 
 

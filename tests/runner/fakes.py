@@ -44,6 +44,11 @@ def behave(how, mark, threads):
             mark.with_suffix(".new").write_text(f"{os.getpid()} {child.pid} {tempfile.mkdtemp()}")
             mark.with_suffix(".new").replace(mark)
             ctypes.PyDLL(None).sleep(600)  # Native code that keeps the interpreter's lock.
+        case "crowded" if not mark.exists():
+            mark.touch()
+            raise MemoryError
+        case "threads":
+            raise NotApplicable(" ".join(os.environ[f"{of}_NUM_THREADS"] for of in ("MKL", "OMP")))
         case "flaky" if not mark.exists():
             mark.touch()
             raise RuntimeError("not this time")

@@ -36,6 +36,7 @@ def card(folder, *command, **more):
         (["sh", "-c", "python go.py --fast"], {}, "go.py"),
         (["sh", "-m", "go"], {}, "go.py"),
         (["sh", "go.py"], {}, "helpers.py"),
+        (["sh", "-m", "pack"], {}, "pack/model.py"),
         (["on-path"], {}, "bin/on-path"),
         (["env", "FAST=1", "on-path"], {}, "bin/on-path"),
     ],
@@ -44,8 +45,10 @@ def test_an_edit_to_what_a_command_runs_makes_a_new_job(
     tmp_path, monkeypatch, command, parameters, edited
 ):
     (tmp_path / "bin").mkdir()
+    (tmp_path / "pack").mkdir()
+    (tmp_path / "pack/__init__.py").touch()
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
-    for name in ("go.py", "helpers.py", "my model.bin", "bin/on-path", "other.py"):
+    for name in ("go.py", "helpers.py", "my model.bin", "bin/on-path", "other.py", "pack/model.py"):
         (tmp_path / name).write_text("#!/bin/sh\nimport helpers\nlog('run.log')\n")
         (tmp_path / name).chmod(0o755)
     method = card(tmp_path, *command, parameters=parameters)

@@ -106,3 +106,14 @@ def test_a_run_ends_with_a_summary_and_can_retry_its_failures(store, tmp_path, c
     assert "0 to run, 2 already" in printed(1)
     assert "1 to run, 1 already" in printed(0, retry_failed=True)
     assert store.read("scores").query("method == 'flaky'")["status"].tolist() == ["ok"]
+
+
+def test_a_job_that_others_left_no_memory_is_run_again_alone(store, tmp_path):
+    assert run_tasks(store, [task("crowded", mark=tmp_path / "mark"), task("works")], jobs=2) == 0
+    assert store.read("jobs")["status"].tolist() == ["ok", "ok"]
+
+
+def test_mkl_gets_one_thread_however_many_the_job_has(store, monkeypatch):
+    monkeypatch.setattr("bench.runner.machine.cpu_count", lambda: 4)
+    run_tasks(store, [task("threads")])
+    assert store.read("jobs")["note"].item() == "1 4"

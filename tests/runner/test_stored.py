@@ -43,6 +43,13 @@ def test_a_fresh_clone_recomputes_nothing_that_is_published(track, tmp_path, mon
     assert not (tmp_path / "cache").exists()
 
 
+def test_seurats_published_jobs_are_current_whether_or_not_r_is_installed():
+    methods = ["--method", "seurat-cca", "--method", "seurat-rpca"]
+    command = ["run", "embedding", *methods, "--results", str(PUBLISHED), "--dry-run"]
+    published = Store(PUBLISHED, "embedding").read("jobs")["method"].isin(methods).sum()
+    assert published and f" {published} already" in CliRunner().invoke(app, command).output
+
+
 @pytest.mark.parametrize("stored", ["0123456789abcdef", "0123456789abcdef-89abcdef"])
 def test_a_dataset_with_no_pinned_fingerprint_takes_that_of_its_results(store, stored):
     earlier = task("works", dataset="tsv2_ear")
@@ -81,6 +88,7 @@ def test_adding_a_method_to_format_1_results_leaves_the_others_rows_as_they_were
 def test_a_corrupt_cached_embedding_is_made_again(pancreas, tmp_path, monkeypatch):
     monkeypatch.setenv("BENCH_CACHE_DIR", str(tmp_path))
     card, cells = method_card("control-random"), pancreas[:4, :5].copy()
+    assert not embed(card, cells, 1).from_cache and embed(card, cells, 1).from_cache
     expected = embed(card, cells, 1).embedding.values
     [file] = tmp_path.rglob("*.npz")
     sound, chance = file.read_bytes(), random.Random(0)

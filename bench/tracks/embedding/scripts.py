@@ -12,6 +12,7 @@ from bench.embedders.command import filled
 from bench.storage import sha256
 
 _SCRIPT_ENDINGS = (".py", ".r", ".sh", ".jl", ".pl")
+_LONGEST_SCRIPT = 2**20  # A longer one is an archive, with a script's first line.
 _INTERPRETER = re.compile(r"python[\d.]*|R|Rscript|julia|perl|(ba)?sh|env|conda|(micro)?mamba|uv")
 
 
@@ -23,7 +24,7 @@ def command_identity(card: MethodCard) -> list[str]:
     files += _files_named([program], card.folder) if "/" in program else []
     files += _programs_on_path([program, *arguments], has_script=any(map(_is_script, files)))
     for file in files:  # The list grows, by the scripts that these import or call.
-        if _is_script(file):
+        if _is_script(file) and file.stat().st_size < _LONGEST_SCRIPT:
             mentioned = _files_named([file.read_text(errors="replace")], file.parent, card.folder)
             files += [each for each in mentioned if _is_script(each) and each not in files]
     checksums = (_checksum(file, _last_change(file)) for file in dict.fromkeys(files))
@@ -34,13 +35,16 @@ def _files_named(texts: Iterable[str], *folders: Path) -> Iterator[Path]:
     """A name may be a whole text, follow `--flag=`, be a word in it, or be a Python module's."""
     for text in texts:
         words = dict.fromkeys(re.findall(r"[\w./~+-]+", text))
-        modules = [f"{word.strip('.').replace('.', '/')}.py" for word in words]
-        for name in [text, text.partition("=")[2], *words, *modules]:
+        modules = [word.strip(".").replace(".", "/") for word in words]
+        python = [module + end for module in modules if module for end in (".py", "/__init__.py")]
+        for name in [text, text.partition("=")[2], *words, *python]:
             for folder in folders:
                 # Most words are no file's name, and some are too long or too odd to be one.
                 with suppress(OSError, RuntimeError, ValueError):
                     if (path := folder / Path(name).expanduser()).is_file():
                         yield path.resolve()
+                        if name.endswith("/__init__.py"):
+                            yield from sorted(path.resolve().parent.rglob("*.py"))
 
 
 def _programs_on_path(words: list[str], *, has_script: bool) -> list[Path]:
