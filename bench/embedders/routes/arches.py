@@ -59,7 +59,8 @@ def reconstruction_distances(
     for start in range(0, len(cells), 64):
         block = cells[start : start + 64]
         draws = model.posterior_predictive_sample(indices=block, n_samples=DRAWS).todense()
-        expected = torch.from_numpy(sum(map(log_cp10k, np.moveaxis(draws, 2, 0))).toarray() / DRAWS)
+        logged = [log_cp10k(draws[:, :, draw]).toarray() for draw in range(DRAWS)]
+        expected = torch.from_numpy(np.mean(logged, axis=0))
         observed = torch.from_numpy(log_cp10k(counts[block]).toarray())
         distances.append(1 - torch.cosine_similarity(expected, observed).numpy())
     return np.concatenate(distances).clip(0, 2)
