@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bench.report.page import as_json
 
 
-class Axis(NamedTuple):
+class ScatterAxis(NamedTuple):
     title: str
     log: bool = False
     reversed: bool = False
@@ -31,7 +31,9 @@ def pareto_front(points: Sequence[Point]) -> list[Point]:
     return front
 
 
-def scatter(points: Sequence[Point], x: Axis, y: Axis, front: Sequence[Point] = ()) -> str:
+def scatter(
+    points: Sequence[Point], x: ScatterAxis, y: ScatterAxis, front: Sequence[Point] = ()
+) -> str:
     """The earlier a point comes, the likelier it is to get a label where space is short."""
     return as_json(
         {

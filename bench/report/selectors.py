@@ -8,7 +8,7 @@ from bench.report.community import COMMUNITY_BADGES, claims
 from bench.report.explorer.model import Badge
 from bench.report.page import Page, TrackSite, selector_url
 from bench.results.load import TrackResults
-from bench.selectors.catalog import Family, SelectorCard, selector_cards
+from bench.selectors.catalog import Approach, SelectorCard, selector_cards
 
 CONTROL = Badge(
     "control", "A yardstick, ranked with the rest, and no way to find informative genes."
@@ -43,7 +43,7 @@ def selector_pages(sites: list[TrackSite]) -> list[Page]:
         for job in site.results.tables["jobs"].drop_duplicates("method").itertuples():
             if job.method not in selectors:
                 selectors[job.method] = _without_card(job, site.results)
-    families: dict[str, list[Selector]] = {family: [] for family in get_args(Family)}
+    families: dict[str, list[Selector]] = {family: [] for family in get_args(Approach)}
     for selector in selectors.values():
         families.setdefault(selector.family, []).append(selector)
     names = " and ".join(site.track.name for site in sites)

@@ -1,6 +1,6 @@
 """One track's results, in memory: what its boards are made from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from bench.results.grouping import collection_of, of_datasets
 from bench.results.schema import TABLES
 from bench.results.store import Store
 
@@ -39,6 +40,19 @@ class TrackResults:
 def load_results(folder: Path, track: str) -> TrackResults:
     store = Store(folder, track)
     return TrackResults(folder, track, store.read_all(), store.stale_warnings())
+
+
+def by_collection(
+    tables: Tables, collection: Callable[[str], str] = collection_of
+) -> dict[str, Tables]:
+    """The rows of each collection of datasets that has results, the starter collection first."""
+    members: dict[str, list[str]] = {}
+    for dataset in tables["jobs"]["dataset"].unique():
+        members.setdefault(collection(dataset), []).append(dataset)
+    return {
+        name: {key: of_datasets(table, members[name]) for key, table in tables.items()}
+        for name in sorted(members, key=lambda name: (name != "starter", name))
+    }
 
 
 def stacked(tables: Tables, added: list[Tables]) -> Tables:

@@ -21,7 +21,6 @@ Approach = Literal[
     "supervised",
     "stable genes",
 ]
-Family = Approach
 Visible = Literal["counts", "batches", "labels", "gene names"]
 
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 import bench
 from bench.datasets.catalog import dataset_cards
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
-from bench.ranking.standings import standings
 from bench.report.wording import number, signed
+from bench.tracks.embedding.ranking import standings
 from tests.report.explorer_table import MEAN_RANK, downloaded_table, read, texts
 
 

@@ -1,6 +1,5 @@
 """What a track tells the explorer. Every matrix is rows × units, with NaN for no value."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -22,21 +21,21 @@ class Row:
     url: str
     type: str
     """Rows are filtered by it."""
-    ranked: bool
-    badges: tuple[Badge, ...]
-    baseline: str
+    ranked: bool = True
+    badges: tuple[Badge, ...] = ()
+    baseline: str = ""
     """The name of what a `lead` column compares it with, if anything."""
 
 
 @dataclass(frozen=True)
 class Unit:
-    """Something that is averaged over: a dataset."""
+    """Something that is averaged over: a dataset or a design."""
 
     id: str
     name: str
     url: str
-    about: str
-    warning: str
+    about: str = ""
+    warning: str = ""
 
 
 class Note(NamedTuple):
@@ -118,12 +117,12 @@ class Explorer:
     rows: list[Row]
     units: list[Unit]
     columns: list[Column]
-    layers: dict[str, str]
-    """Names by id, the default first."""
     presets: list[Preset]
     """The first holds every unit, and is the published ranking."""
     scale: tuple[float, float]
     """The ends of the axis on which the headline is drawn."""
+    layers: dict[str, str] = field(default_factory=lambda: {"raw": "Raw values", "ranks": "Ranks"})
+    """Names by id, the default first."""
     partial: str = "each is ranked as if it alone joined the field, and takes no position"
     """What becomes of rows that lack some units."""
     failure: str = "ranks last"
@@ -142,22 +141,3 @@ class Explorer:
 def listed(values: np.ndarray | pd.DataFrame) -> list:
     """Nested lists, with None for a missing value."""
     return np.where(pd.isna(values), np.array(None), values).tolist()
-
-
-def uncertainties(table: pd.DataFrame) -> list[Uncertainty]:
-    """One for each row, from whichever of its fields the table has."""
-    return [Uncertainty(*row) for row in listed(table.reindex(columns=list(Uncertainty._fields)))]
-
-
-def as_matrix(table: pd.DataFrame, column: str, **axes: Collection[str]) -> np.ndarray:
-    """A long table's column, laid out by two others. `axes` gives their labels, the rows' first.
-
-    >>> table = pd.DataFrame({"method": ["a", "b"], "dataset": "lung", "value": [1, 2]})
-    >>> as_matrix(table, "value", method=["a"], dataset=["skin", "lung"])
-    array([[nan,  1.]])
-    """
-    rows, units = (pd.Index(list(labels)).get_indexer(table[key]) for key, labels in axes.items())
-    shown = (rows >= 0) & (units >= 0)
-    matrix = np.full([len(labels) for labels in axes.values()], np.nan)
-    matrix[rows[shown], units[shown]] = table[column].astype(float).to_numpy()[shown]
-    return matrix

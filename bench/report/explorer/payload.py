@@ -1,8 +1,19 @@
 """The explorer as the JSON that its script loads."""
 
+from collections.abc import Mapping
+
+import pandas as pd
+
 from bench.report.explorer.model import Explorer, listed
-from bench.report.page import as_json
+from bench.report.page import as_json, parquet_files
 from bench.report.wording import VERDICTS
+
+
+def explorer_files(
+    url: str, explorer: Explorer, downloads: Mapping[str, pd.DataFrame]
+) -> dict[str, str | bytes]:
+    """The `files` of an explorer's page."""
+    return {f"{url}explorer.json": payload(explorer)} | parquet_files(url, downloads)
 
 
 def payload(explorer: Explorer) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from bench.ranking.means import positions
 from bench.report.explorer.model import Column, Explorer, Group, Note, Row, Uncertainty
 from bench.report.shading import shades
 from bench.report.wording import DASH, counted, number, signed
@@ -35,7 +36,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class ShownTable:
     explorer: Explorer
     columns: list[Column]
     units: list[int]
@@ -49,13 +50,13 @@ class Table:
         return [(run[0].group, run[0].layer, len(run)) for run in columns]
 
 
-def published_table(explorer: Explorer) -> Table:
+def published_table(explorer: Explorer) -> ShownTable:
     """Every column, over all units."""
     everything = explorer.presets[0]
     return _table(explorer, explorer.columns, everything.units, everything.uncertainty)
 
 
-def unit_table(explorer: Explorer, unit: int) -> Table:
+def unit_table(explorer: Explorer, unit: int) -> ShownTable:
     """The default layer of one unit."""
     layers = ("", next(iter(explorer.layers)))
     columns = [c for c in explorer.columns if c.layer in layers and c.kind != "coverage"]
@@ -64,20 +65,20 @@ def unit_table(explorer: Explorer, unit: int) -> Table:
 
 def _table(
     explorer: Explorer, columns: list[Column], units: list[int], uncertainty: list[Uncertainty]
-) -> Table:
+) -> ShownTable:
     present = ~np.isnan(explorer.headline.values[:, units])
     placed = present.any(axis=1) & (present.sum(axis=1) == present.any(axis=0).sum())
     badness = -_goodness(explorer.headline, _means(explorer.headline, units)[0])
-    positions = pd.Series(badness).where(placed).rank(method="min").tolist()
+    places = positions(pd.Series(badness).where(placed)).tolist()
     cells = list(zip(*(_cells(explorer, column, units, placed) for column in columns), strict=True))
 
     sections: dict[str, list[Line]] = {"placed": [], "partial": [], "unranked": []}
     for index in np.argsort(badness, kind="stable").tolist():
         row = explorer.rows[index]
         section = "placed" if placed[index] else "partial" if row.ranked else "unranked"
-        position = int(positions[index]) if placed[index] else None
+        position = places[index] if placed[index] else None
         sections[section].append(Line(index, row, position, cells[index], uncertainty[index]))
-    return Table(explorer, columns, units, sections)
+    return ShownTable(explorer, columns, units, sections)
 
 
 def _means(column: Column, units: list[int]) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from bench.results.grouping import collection_of, of_datasets
+from bench.results.load import by_collection
 from bench.tracks.embedding.ranking import dataset_ranks, mean_over_seeds, standings
 
 
@@ -36,11 +36,7 @@ class Board:
 
 def boards(tables: dict[str, pd.DataFrame]) -> list[Board]:
     """A board for each collection that has results, the starter collection first."""
-    tables = {field.name: tables[field.name] for field in fields(Board)[1:]}
-    members: dict[str, list[str]] = {}
-    for dataset in tables["jobs"]["dataset"].unique():
-        members.setdefault(collection_of(dataset), []).append(dataset)
+    names = [field.name for field in fields(Board)[1:]]
     return [
-        Board(name, **{key: of_datasets(table, members[name]) for key, table in tables.items()})
-        for name in sorted(members, key=lambda name: (name != "starter", name))
+        Board(key, *(own[name] for name in names)) for key, own in by_collection(tables).items()
     ]

@@ -11,6 +11,7 @@ from bench.ranking.families import AGGREGATE, Families
 from bench.ranking.leads import verdicts
 from bench.ranking.means import mean_standings
 from bench.ranking.ranks import metric_ranks, rival_ranks
+from bench.ranking.seeds import over_seeds
 from bench.results.grouping import collection_of, study_of
 
 WEIGHTING = Families.from_cards(METRICS.values(), FAMILIES.values())
@@ -52,16 +53,8 @@ def rank(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def mean_over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
-    """One row per dataset, method and metric, with `method_type, value, status, note`.
-
-    A seed without a value makes the mean lack one too, and supplies its status and note.
-    """
-    keys = ["dataset", "method", "metric"]
-    rows = _checked(scores).sort_values("value", na_position="first", kind="stable")
-    groups = rows.groupby(keys)
-    means = groups[["method_type", "status", "note"]].first()
-    means["value"] = groups["value"].mean().where(groups["value"].count() == groups.size())
-    return means.reset_index()
+    """One row per dataset, method and metric, with `value, status, note, method_type`."""
+    return over_seeds(_checked(scores), [*KEYS, "metric"])
 
 
 def dataset_ranks(values: pd.DataFrame) -> pd.DataFrame:
@@ -81,9 +74,6 @@ def dataset_ranks(values: pd.DataFrame) -> pd.DataFrame:
     ranks = pd.concat(_rank_collection(rows) for _, rows in collections).reset_index()
     ranks = ranks.dropna(subset=AGGREGATE)[columns]
     return ranks.sort_values(["dataset", AGGREGATE, "method"], ignore_index=True)
-
-
-tissue_ranks = dataset_ranks  # TEMPORARY
 
 
 def _rank_collection(values: pd.DataFrame) -> pd.DataFrame:

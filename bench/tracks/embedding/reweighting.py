@@ -3,7 +3,6 @@
 import pandas as pd
 
 from bench.metrics.embedding.catalog import FAMILIES
-from bench.ranking.families import WEIGHT_DRAWS as WEIGHT_DRAWS  # TEMPORARY
 from bench.tracks.embedding.ranking import KEYS, WEIGHTING
 
 
@@ -15,8 +14,7 @@ def biology_and_batch(ranks: pd.DataFrame) -> pd.DataFrame:
     ranks = ranks.dropna(subset="batch")
     biology = WEIGHTING.weighted(ranks[list(FAMILIES)].drop(columns="batch"))
     both = ranks.assign(biology=biology).dropna(subset="biology").groupby("method")
-    means = both[["biology", "batch"]].mean().assign(datasets=both.size())
-    return means.assign(tissues=means["datasets"])  # TEMPORARY
+    return both[["biology", "batch"]].mean().assign(datasets=both.size())
 
 
 def win_shares(ranks: pd.DataFrame) -> pd.Series:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from bench.ranking.standings import FEWEST_UNITS_FOR_VERDICT
+from bench.ranking.leads import FEWEST_GROUPS
 from bench.report.selectors import CONTROL, SUPERVISED
 from bench.report.wording import counted, dataset_name, number, route_name
 from bench.selectors.catalog import selector_cards
@@ -63,7 +63,7 @@ def _over_datasets(section: Section, board: AtlasBoard) -> Iterator[str]:
     elif verdicts.isin(["worse", "unclear"]).any():
         yield f"Nothing has a real lead over {standard}."
     elif (verdicts == "too few").any():
-        yield f"With under {FEWEST_UNITS_FOR_VERDICT} studies, no lead can be called real."
+        yield f"With under {FEWEST_GROUPS} studies, no lead can be called real."
 
 
 def _on_one_dataset(section: Section, board: AtlasBoard) -> Iterator[str]:

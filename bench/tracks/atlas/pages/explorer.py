@@ -1,6 +1,5 @@
 """One board of the atlas track, as the explorer takes it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS, SCORED
+from bench.report.explorer.columns import OVERALL_GROUP
+from bench.report.explorer.layout import Layout
 from bench.report.explorer.model import (
     Column,
     Explorer,
     Group,
     Note,
-    Preset,
     Unit,
-    as_matrix,
-    uncertainties,
 )
 from bench.report.page import slug
 from bench.report.wording import counted, dataset_name
@@ -29,14 +27,13 @@ from bench.tracks.atlas.scaling import NARROW_RANGE, raw_values
 
 HUES = {category: hue for hue, category in enumerate(CATEGORIES)}
 
-_OVERALL, _RUN = Group("overall", "Overall"), Group("run", "Coverage")
+_RUN = Group("run", "Coverage")
 Notes = dict[int, list[Note]]
 
 
 def explorer_of(section: Section, board: AtlasBoard) -> Explorer:
     standings = board.standings
     known = board.uncertainty if len(board.datasets) > 1 else standings[[]]
-    everything = list(range(len(board.datasets)))
     return Explorer(
         name=f"cellboard-atlas-{slug(board.collection.id)}-{slug(board.route)}",
         unit="dataset",
@@ -44,7 +41,7 @@ def explorer_of(section: Section, board: AtlasBoard) -> Explorer:
         units=[_unit(board, dataset) for dataset in board.datasets],
         columns=[*_overall(section, board), *_by_category(board), *_coverage(board)],
         layers={"categories": "Categories", "scaled": "Scaled metrics", "raw": "Raw metrics"},
-        presets=[Preset("all", "All datasets", everything, uncertainties(known))],
+        presets=[_layout(board).preset("all", "All datasets", board.datasets, known)],
         scale=(min(0, standings[OVERALL].quantile(0.1)), max(1, standings[OVERALL].max())),
         partial="means over different datasets don't compare, so these take no position",
         failure="has no score there",
@@ -60,24 +57,23 @@ def _unit(board: AtlasBoard, dataset: str) -> Unit:
     )
 
 
+def _layout(board: AtlasBoard) -> Layout:
+    return Layout(board.standings.index, board.datasets, ("entry", "dataset"))
+
+
 def _matrix(board: AtlasBoard, rows: pd.DataFrame, column: str) -> np.ndarray:
-    return as_matrix(rows, column, entry=board.standings.index, dataset=board.datasets).round(9)
+    return _layout(board).matrix(rows, column).round(9)
 
 
 def _gaps(board: AtlasBoard, *, flag_failures: bool = False) -> Notes:
     """A failure leaves the means over other datasets standing, so only the headline flags it."""
-    notes = defaultdict(list)
-    for gap in board.gaps.itertuples():
-        text = f"{gap.status}. {gap.reason}".strip()
-        note = Note(
-            board.datasets.index(gap.dataset), text, flag_failures and gap.status == "failed"
-        )
-        notes[board.standings.index.get_loc(gap.entry)].append(note)
-    return dict(notes)
+    notes = _layout(board).notes(board.gaps.rename(columns={"reason": "note"}))
+    unflagged = {row: [note._replace(failed=False) for note in own] for row, own in notes.items()}
+    return notes if flag_failures else unflagged
 
 
 def _overall(section: Section, board: AtlasBoard) -> Iterator[Column]:
-    column = partial(Column, group=_OVERALL, digits=2, notes=_gaps(board))
+    column = partial(Column, group=OVERALL_GROUP, digits=2, notes=_gaps(board))
     several = len(board.datasets) > 1
     yield column(
         OVERALL,
@@ -116,7 +112,7 @@ def _overall(section: Section, board: AtlasBoard) -> Iterator[Column]:
         yield Column(
             "lead",
             "Lead over Cell Ranger",
-            _OVERALL,
+            OVERALL_GROUP,
             f"Places ahead of the baseline {section.rows[STANDARD].name}, with wins–ties–losses "
             "over datasets. It is real only if the paired difference's 95% interval excludes 0.",
             _matrix(board, leads, "lead"),

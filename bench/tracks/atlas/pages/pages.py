@@ -6,9 +6,9 @@ from typing import Any
 
 from bench.embedders.routes.catalog import route_cards
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS
-from bench.report.explorer.payload import payload
+from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
-from bench.report.page import Page, TrackSite, macros_of, parquet_files, records
+from bench.report.page import Page, TrackSite, macros_of, records
 from bench.report.wording import route_name
 from bench.results.load import TrackResults
 from bench.tracks.atlas.board import AtlasBoard
@@ -128,7 +128,7 @@ def _board_page(section: Section, board: AtlasBoard) -> Page:
             "figures": figures,
             "badges": list(dict.fromkeys(b for row in explorer.rows for b in row.badges)),
         },
-        files={f"{url}explorer.json": payload(explorer)} | parquet_files(url, downloads),
+        files=explorer_files(url, explorer, downloads),
     )
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
-from bench.report.explorer.model import Row, as_matrix
+from bench.report.explorer.layout import Layout
+from bench.report.explorer.model import Row
 from bench.report.page import selector_url, slug
 from bench.report.wording import dataset_name
 from bench.tracks.crafted.board import CraftedBoard
@@ -55,8 +55,6 @@ class Dataset:
                 url=selector_url(selector),
                 type=jobs.at[selector, "method_type"],
                 ranked=jobs.at[selector, "method_type"] != "control",
-                badges=(),
-                baseline="",
             )
             for selector in [*self.board.standings["method"], *jobs.index]
         }
@@ -73,15 +71,10 @@ class Dataset:
             "beat_random": ((paired["Z"] > paired["Z_random"]).sum(), len(paired)),
         }
 
-    def matrix(self, rows: pd.DataFrame, column: str, designs: list[str]) -> np.ndarray:
-        """A column of a table with a row per selector and design, as selectors × designs."""
-        return as_matrix(rows, column, method=self.selectors, design=designs)
+    def layout(self, designs: list[str]) -> Layout:
+        return Layout(self.selectors, designs, ("method", "design"))
 
-    def gaps(self, metric: str, designs: list[str]) -> list[tuple[int, int, str, str]]:
-        """Each missing value's row and column in `matrix`, its status and its reason."""
-        scores, selectors = self.board.scores, list(self.selectors)
-        rows = scores[(scores["metric"] == metric) & (scores["status"] != "ok")]
-        return [
-            (selectors.index(row.method), designs.index(row.design), row.status, row.note)
-            for row in rows[rows["design"].isin(designs)].itertuples()
-        ]
+    def gaps(self, metric: str) -> pd.DataFrame:
+        """The rows of `scores` in which a metric has no value."""
+        scores = self.board.scores
+        return scores[(scores["metric"] == metric) & (scores["status"] != "ok")]

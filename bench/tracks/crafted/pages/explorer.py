@@ -1,18 +1,18 @@
 """One dataset's crafted results, as the explorer takes them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from bench.datasets.designs import DESIGNS, REGIONS
 from bench.metrics.crafted.catalog import METRICS
-from bench.report.explorer.model import Column, Explorer, Group, Note, Preset, Unit, uncertainties
+from bench.report.explorer.columns import OVERALL_GROUP
+from bench.report.explorer.model import Column, Explorer, Group, Note, Preset, Unit
 from bench.report.page import slug
 from bench.tracks.crafted.board import crafted_standings
 from bench.tracks.crafted.pages.dataset import Dataset
 
-_OVERALL, _REGIONS = Group("overall", "Overall"), Group("regions", "Mean rank by region", hue=0)
+_REGIONS = Group("regions", "Mean rank by region", hue=0)
 _COUNTS, _GENES = Group("counts", "Clusters found"), Group("genes", "Genes", hue=3)
 
 
@@ -22,9 +22,8 @@ def explorer_of(dataset: Dataset) -> Explorer:
         name=f"cellboard-crafted-{slug(board.dataset)}",
         unit="design",
         rows=list(dataset.selectors.values()),
-        units=[Unit(design, DESIGNS[design].name, dataset.url, design, "") for design in designs],
+        units=[Unit(design, DESIGNS[design].name, dataset.url, design) for design in designs],
         columns=list(_columns(dataset)),
-        layers={"raw": "Raw values", "ranks": "Ranks"},
         presets=list(_presets(dataset)),
         scale=(1, max(len(board.standings), 2)),
     )
@@ -32,29 +31,26 @@ def explorer_of(dataset: Dataset) -> Explorer:
 
 def _columns(dataset: Dataset) -> Iterator[Column]:
     board, designs = dataset.board, dataset.board.designs
-    ranks = board.ranks
+    ranks, layout = board.ranks, dataset.layout(designs)
 
     def notes(metric: str, among: list[str] = designs) -> dict[int, list[Note]]:
-        found = defaultdict(list)
-        for row, unit, status, reason in dataset.gaps(metric, designs):
-            if designs[unit] in among:
-                found[row].append(Note(unit, f"{status}. {reason}", status == "failed"))
-        return {row: sorted(own) for row, own in found.items()}
+        gaps = dataset.gaps(metric)
+        return layout.notes(gaps[gaps["design"].isin(among)])
 
     def raw(metric: str, label: str, group: Group, digits: int, **options: Any) -> Column:
-        card, values = METRICS[metric], dataset.matrix(board.values, metric, designs).round(9)
+        card, values = METRICS[metric], layout.matrix(board.values, metric).round(9)
         definition = f"{card.name}. {card.description}"
         column = Column(metric, label, group, definition, values, digits=digits, layer="raw")
         return replace(column, notes=notes(metric), **options)
 
     def rank(name: str, label: str, group: Group, definition: str, **options: Any) -> Column:
-        values = dataset.matrix(ranks, name, designs) if name in ranks else options.pop("values")
+        values = layout.matrix(ranks, name) if name in ranks else options.pop("values")
         return Column(name, label, group, definition, values, better="low", digits=2, **options)
 
     yield rank(
         "aggregate_rank",
         "Mean rank",
-        _OVERALL,
+        OVERALL_GROUP,
         "The mean of a selector's ranks by MultiK and by DiProPerm, over the designs. The range "
         "holds 95% of the means when the designs are resampled. 1 is best.",
         kind="headline",
@@ -68,11 +64,11 @@ def _columns(dataset: Dataset) -> Iterator[Column]:
                 region.capitalize(),
                 _REGIONS,
                 f"The mean rank over the chosen designs of the {region} region, at equal weights.",
-                values=dataset.matrix(ranks[ranks["region"] == region], "aggregate_rank", designs),
+                values=layout.matrix(ranks[ranks["region"] == region], "aggregate_rank"),
                 notes=notes("Z", own),
             )
 
-    k_ranks, z_ranks = (dataset.matrix(ranks, name, designs) for name in ("k_rank", "z_rank"))
+    k_ranks, z_ranks = (layout.matrix(ranks, name) for name in ("k_rank", "z_rank"))
     counted = Group("multik", "MultiK", "Is the number of clusters right?", 1, 0.5, k_ranks)
     apart = Group("diproperm", "DiProPerm", "Do the crafted cells stand apart?", 2, 0.5, z_ranks)
     error = "How far MultiK's low-resolution number of clusters is from the true number."
@@ -83,7 +79,7 @@ def _columns(dataset: Dataset) -> Iterator[Column]:
         2,
         id="k_error",
         definition=f"{error} Lower is better.",
-        values=dataset.matrix(board.values, "k_error", designs),
+        values=layout.matrix(board.values, "k_error"),
         better="low",
     )
     yield raw("Z", "Z", apart, 1)
@@ -100,8 +96,7 @@ def _presets(dataset: Dataset) -> Iterator[Preset]:
 
     def preset(name: str, label: str, chosen: list[str]) -> Preset:
         table = crafted_standings(ranks[ranks["design"].isin(chosen)]).set_index("method")
-        units = list(map(designs.index, chosen))
-        return Preset(name, label, units, uncertainties(table.reindex(dataset.selectors)))
+        return dataset.layout(designs).preset(name, label, chosen, table)
 
     yield preset("all", "All designs", designs)
     for region in REGIONS:

@@ -43,7 +43,7 @@ def z_plots(dataset: Dataset) -> dict[str, Plot]:
     plots = {}
     for recipe in RECIPES:
         if designs := [each for each in dataset.board.designs if DESIGNS[each].recipe == recipe]:
-            zs = dataset.matrix(dataset.board.values, "Z", designs)
+            zs = dataset.layout(designs).matrix(dataset.board.values, "Z")
             sizes = np.array([DESIGNS[design].size for design in designs])
             series = [
                 Series(row.name, colours.get(row.id), sizes, own)

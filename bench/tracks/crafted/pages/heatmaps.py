@@ -75,7 +75,7 @@ def _rows(dataset: Dataset) -> list[Heading]:
 
 
 def _cluster_counts(dataset: Dataset, designs: list[str]) -> list[list[Square]]:
-    errors = dataset.matrix(dataset.board.values, "k_error", designs)
+    errors = dataset.layout(designs).matrix(dataset.board.values, "k_error")
     levels = np.where(errors == 0, _RIGHT_K, -np.minimum(errors, DEEPEST))
     return _squares(dataset, "k_low", designs, lambda _: levels, 0)
 
@@ -91,9 +91,11 @@ def _squares(
     shade: Callable[[np.ndarray], np.ndarray],
     digits: int,
 ) -> list[list[Square]]:
-    values = dataset.matrix(dataset.board.values, metric, designs)
+    values = dataset.layout(designs).matrix(dataset.board.values, metric)
     cells = squares(values, shade(values), partial(number, digits=digits))
-    for row, column, status, reason in dataset.gaps(metric, designs):
-        text = "failed" if status == "failed" else cells[row][column].text
-        cells[row][column] = Square(text, status, reason)
+    for gap in dataset.gaps(metric).itertuples():
+        if gap.design in designs:
+            row, column = list(dataset.selectors).index(gap.method), designs.index(gap.design)
+            text = "failed" if gap.status == "failed" else cells[row][column].text
+            cells[row][column] = Square(text, gap.status, gap.note)
     return cells

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bench.metrics.embedding.catalog import FAMILIES
 from bench.report.community import COMMUNITY_BADGES
-from bench.report.explorer.model import Badge, as_matrix
+from bench.report.explorer.layout import Layout
+from bench.report.explorer.model import Badge
 from bench.report.page import records, slug
 from bench.results.grouping import OWN_COLLECTION, study_of
 from bench.results.load import TrackResults
@@ -74,6 +74,6 @@ class Collection:
         ranks = self.board.ranks[[*FAMILIES, "baseline_rank"]].to_numpy(float)
         return 1, int(np.ceil(np.nanmax(ranks, initial=2)))
 
-    def matrix(self, rows: pd.DataFrame, column: str) -> np.ndarray:
-        """A column of a table with a row per method and dataset, as methods × datasets."""
-        return as_matrix(rows, column, method=self.methods, dataset=self.datasets)
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.methods, self.datasets)

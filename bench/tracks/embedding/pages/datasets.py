@@ -13,7 +13,7 @@ from bench.tracks.embedding.board import Board
 _BIOLOGICAL = "The batches are partly biological, so mixing them also removes biology."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ScoredDataset(Unit):
     card: DatasetCard | None
     composition: pd.DataFrame

@@ -1,24 +1,25 @@
 """The embedding track's results, as the explorer takes them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
 
 from bench.embedders.catalog import UNRANKED_TYPES
-from bench.metrics.cards import Family
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
-from bench.ranking.standings import standings
-from bench.report.explorer.model import Column, Explorer, Group, Note, Preset, uncertainties
-from bench.report.explorer.payload import payload
+from bench.report.explorer.columns import OVERALL_GROUP, headline_column, metric_columns
+from bench.report.explorer.layout import Layout
+from bench.report.explorer.model import Column, Explorer, Group, Preset
+from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
-from bench.report.page import Page, parquet_files, slug
+from bench.report.page import Page, slug
+from bench.results.grouping import of_datasets
 from bench.tracks.embedding.pages.collection import Collection
 from bench.tracks.embedding.pages.methods import TYPES
+from bench.tracks.embedding.ranking import standings
 
 HUES = {family: hue for hue, family in enumerate(FAMILIES)}
 
-_OVERALL, _RUN = Group("overall", "Overall"), Group("run", "Coverage and cost")
+_RUN = Group("run", "Coverage and cost")
 _DOWNLOADS = ("scores", "ranks", "standings", "labels", "jobs", "composition")
 
 
@@ -42,104 +43,42 @@ def explorer_page(collection: Collection, explorer: Explorer, others: list[Colle
             "types": TYPES,
         },
         tab="Embedding" if collection.first else "",
-        files={f"{url}explorer.json": payload(explorer)} | parquet_files(url, downloads),
+        files=explorer_files(url, explorer, downloads),
     )
 
 
 def explorer_of(collection: Collection) -> Explorer:
-    values = dict(iter(collection.board.values.groupby("metric")))
-    families = [_family(collection, family, values) for family in FAMILIES.values()]
+    board, layout = collection.board, collection.layout
+    ranked = board.jobs[~board.jobs["method_type"].isin(UNRANKED_TYPES)]
+    rank = headline_column(layout, "tissue", board.ranks, ranked)
+    lead = Column(
+        "lead",
+        "Lead over baseline",
+        OVERALL_GROUP,
+        "Places ahead of the baseline of its type, with wins–ties–losses over tissues. A lead "
+        "is real only if the 95% interval of the paired difference excludes 0.",
+        (layout.matrix(board.ranks, "baseline_rank") - rank.values).round(9),
+        kind="lead",
+        digits=2,
+        remark="places ahead",
+    )
     return Explorer(
-        name=f"cellboard-embedding-{slug(collection.board.collection)}",
+        name=f"cellboard-embedding-{slug(board.collection)}",
         unit="tissue",
         rows=list(collection.methods.values()),
         units=list(collection.datasets.values()),
         columns=[
-            *_overall(collection),
-            *(column for raw, _ in families for column in raw),
-            *(column for _, ranks in families for column in ranks),
-            *_run(collection),
+            rank,
+            lead,
+            *metric_columns(layout, FAMILIES, METRICS, board.values, board.ranks),
+            *_run(layout, board.jobs),
         ],
-        layers={"raw": "Raw values", "ranks": "Ranks"},
         presets=list(_presets(collection)),
         scale=collection.scale,
     )
 
 
-def _overall(collection: Collection) -> list[Column]:
-    ranks, jobs = collection.board.ranks, collection.board.jobs
-    aggregate = collection.matrix(ranks, "aggregate_rank")
-    ranked = jobs[~jobs["method_type"].isin(UNRANKED_TYPES)]
-    return [
-        Column(
-            "aggregate_rank",
-            "Mean aggregate rank",
-            _OVERALL,
-            "The weighted mean of a method's family ranks in a tissue, averaged over tissues, "
-            "with its 95% interval. 1 is best.",
-            aggregate,
-            kind="headline",
-            better="low",
-            digits=2,
-            notes=_notes(collection, ranked[ranked["status"] != "ok"]),
-            label_for_one="Aggregate rank",
-            remark="1 is best",
-        ),
-        Column(
-            "lead",
-            "Lead over baseline",
-            _OVERALL,
-            "Places ahead of the baseline of its type, with wins–ties–losses over tissues. A lead "
-            "is real only if the 95% interval of the paired difference excludes 0.",
-            (collection.matrix(ranks, "baseline_rank") - aggregate).round(9),
-            kind="lead",
-            digits=2,
-            remark="places ahead",
-        ),
-    ]
-
-
-def _family(
-    collection: Collection, family: Family, values: dict[str, pd.DataFrame]
-) -> tuple[list[Column], list[Column]]:
-    """A family's columns of raw values, and of ranks."""
-    ranks = collection.board.ranks
-    family_ranks = collection.matrix(ranks, family.id)
-    group = Group(
-        family.id, family.name, family.description, HUES[family.id], family.weight, family_ranks
-    )
-
-    def rank_column(name: str, label: str, definition: str, scores: pd.DataFrame) -> Column:
-        gaps = scores[scores["status"] != "ok"].drop_duplicates(["dataset", "method", "status"])
-        notes = _notes(collection, gaps.merge(ranks[["dataset", "method"]]))
-        matrix = collection.matrix(ranks, name).round(9)
-        return Column(name, label, group, definition, matrix, "mean", "low", 1, "ranks", notes)
-
-    raw, ranked, scored = [], [], []
-    for metric in (metric for metric in METRICS.values() if metric.family == family.id):
-        scores = values.get(metric.id, collection.board.values[:0])
-        definition = f"{metric.name}. {metric.description}"
-        raw.append(
-            Column(
-                metric.id,
-                metric.id,
-                group,
-                f"{definition} Higher is better." + ("" if metric.scored else " Never scored."),
-                collection.matrix(scores, "value").round(9),
-                layer="raw",
-                notes=_notes(collection, scores),
-                remark="" if metric.scored else "unscored",
-            )
-        )
-        if metric.scored:
-            ranked.append(rank_column(metric.id, metric.id, f"{definition} 1 is best.", scores))
-            scored.append(scores)
-    definition = f"{family.name}: the mean of its metrics' ranks. 1 is best."
-    return raw, [rank_column(family.id, "Family", definition, pd.concat(scored)), *ranked]
-
-
-def _run(collection: Collection) -> list[Column]:
-    jobs = collection.board.jobs
+def _run(layout: Layout, jobs: pd.DataFrame) -> list[Column]:
     devices = pd.Categorical(jobs["device"])
     jobs = jobs.assign(covers=1, device=pd.Series(devices.codes, jobs.index).where(devices.notna()))
     return [
@@ -148,7 +87,7 @@ def _run(collection: Collection) -> list[Column]:
             "Tissues",
             _RUN,
             "How many of the chosen tissues the method was run on and applies to.",
-            collection.matrix(jobs[jobs["status"] != "undefined"], "covers"),
+            layout.matrix(jobs[jobs["status"] != "undefined"], "covers"),
             kind="coverage",
         ),
         Column(
@@ -157,7 +96,7 @@ def _run(collection: Collection) -> list[Column]:
             _RUN,
             "CPU seconds to make one embedding, without scoring it; the mean over tissues. Time "
             "on a GPU is not counted.",
-            collection.matrix(jobs, "cpu_seconds").round(3),
+            layout.matrix(jobs, "cpu_seconds").round(3),
             better="low",
             digits=1,
             remark="seconds",
@@ -167,7 +106,7 @@ def _run(collection: Collection) -> list[Column]:
             "Memory",
             _RUN,
             "Peak memory of the process, with its libraries and the counts; the mean over tissues.",
-            collection.matrix(jobs, "peak_memory_mb").round(1),
+            layout.matrix(jobs, "peak_memory_mb").round(1),
             better="low",
             digits=0,
             remark="MB",
@@ -177,7 +116,7 @@ def _run(collection: Collection) -> list[Column]:
             "Device",
             _RUN,
             "What the method ran on.",
-            collection.matrix(jobs, "device"),
+            layout.matrix(jobs, "device"),
             kind="text",
             better="low",
             levels=tuple(devices.categories),
@@ -185,31 +124,13 @@ def _run(collection: Collection) -> list[Column]:
     ]
 
 
-def _notes(collection: Collection, rows: pd.DataFrame) -> dict[int, list[Note]]:
-    rows = rows[(rows["note"].fillna("") != "") | (rows["status"] != "ok")]
-    methods, datasets = list(collection.methods), list(collection.datasets)
-    notes = defaultdict(list)
-    for row in rows.fillna({"note": ""}).itertuples():
-        text = row.note if row.status == "ok" else f"{row.status}. {row.note}".strip()
-        note = Note(datasets.index(row.dataset), text, row.status == "failed")
-        notes[methods.index(row.method)].append(note)
-    return {method: sorted(own) for method, own in notes.items()}
-
-
 def _presets(collection: Collection) -> Iterator[Preset]:
-    datasets = list(collection.datasets.values())
-    choices = {
-        ("human", "Human only"): [t for t in datasets if t.card and t.card.species == "human"],
-        ("technical", "Technical batches only"): [t for t in datasets if not t.warning],
-    }
-    yield _preset(collection, "all", "All tissues", list(collection.datasets))
-    for (name, label), chosen in choices.items():
-        if 1 < len(chosen) < len(datasets):
-            yield _preset(collection, name, label, [dataset.id for dataset in chosen])
-
-
-def _preset(collection: Collection, name: str, label: str, datasets: list[str]) -> Preset:
-    ranks = collection.board.ranks
-    table = standings(ranks[ranks["dataset"].isin(datasets)]).set_index("method")
-    units = pd.Index(collection.datasets).get_indexer(datasets).tolist()
-    return Preset(name, label, units, uncertainties(table.reindex(collection.methods)))
+    datasets, ranks = collection.datasets.values(), collection.board.ranks
+    for key, name, chosen in (
+        ("all", "All tissues", [d.id for d in datasets]),
+        ("human", "Human only", [d.id for d in datasets if d.card and d.card.species == "human"]),
+        ("technical", "Technical batches only", [d.id for d in datasets if not d.warning]),
+    ):
+        if key == "all" or 1 < len(chosen) < len(datasets):
+            table = standings(of_datasets(ranks, chosen)).set_index("method")
+            yield collection.layout.preset(key, name, chosen, table)

@@ -21,7 +21,7 @@ TYPES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Method(Row):
     summary: str
     facts: dict[str, str]

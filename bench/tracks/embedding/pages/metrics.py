@@ -18,7 +18,7 @@ class Control(NamedTuple):
     """The datasets where no ranked method scores higher."""
 
 
-class Evidence(NamedTuple):
+class ControlComparison(NamedTuple):
     """Means of one metric, all over the same datasets."""
 
     collection: Collection
@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
 
 
 def metrics_page(collections: list[Collection]) -> Page:
-    evidence: dict[str, list[Evidence]] = {metric: [] for metric in METRICS}
+    evidence: dict[str, list[ControlComparison]] = {metric: [] for metric in METRICS}
     for collection in collections:
         for metric, rows in collection.board.values.dropna(subset="value").groupby("metric"):
             values = rows.pivot(index="dataset", columns="method", values="value")
@@ -51,7 +51,7 @@ def metrics_page(collections: list[Collection]) -> Page:
     )
 
 
-def _evidence(collection: Collection, values: pd.DataFrame) -> Evidence | None:
+def _evidence(collection: Collection, values: pd.DataFrame) -> ControlComparison | None:
     methods = [collection.methods[method] for method in values]
     controls = [method for method in methods if method.type == "control"]
     values = values.dropna(subset=[control.id for control in controls])
@@ -60,7 +60,7 @@ def _evidence(collection: Collection, values: pd.DataFrame) -> Evidence | None:
     if not controls or means.empty:
         return None
     top = ranked.max(axis=1).round(4)
-    return Evidence(
+    return ControlComparison(
         collection,
         len(values),
         means.min(),

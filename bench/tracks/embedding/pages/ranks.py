@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from bench.ranking.standings import FEWEST_UNITS_FOR_VERDICT, RESAMPLES
+from bench.ranking.families import WEIGHT_DRAWS
+from bench.ranking.leads import FEWEST_GROUPS
+from bench.ranking.means import RESAMPLES
 from bench.report.explorer.model import Explorer
 from bench.report.heatmap import Heading, Heatmap, Square, squares
 from bench.report.page import Page
-from bench.report.scatter import Axis, Point, pareto_front, scatter
+from bench.report.scatter import Point, ScatterAxis, pareto_front, scatter
 from bench.report.shading import shades
 from bench.report.wording import counted, number
 from bench.tracks.embedding.pages.collection import Collection
-from bench.tracks.embedding.reweighting import WEIGHT_DRAWS, biology_and_batch, win_shares
+from bench.tracks.embedding.reweighting import biology_and_batch, win_shares
 
 _RANK = "Mean aggregate rank"
 
@@ -31,18 +33,21 @@ def ranks_page(collection: Collection, explorer: Explorer, others: list[Collecti
             "mixing": mixing,
             "mixing_figure": scatter(
                 mixing,
-                Axis("Mean rank on batch mixing", reversed=True),
-                Axis("Mean rank on biology", reversed=True),
+                ScatterAxis("Mean rank on batch mixing", reversed=True),
+                ScatterAxis("Mean rank on biology", reversed=True),
             ),
             "costs": costs,
             "front": front,
             "cost_figure": scatter(
-                costs, Axis("CPU seconds per tissue", log=True), Axis(_RANK, reversed=True), front
+                costs,
+                ScatterAxis("CPU seconds per tissue", log=True),
+                ScatterAxis(_RANK, reversed=True),
+                front,
             ),
             "wins": [(collection.methods[method], share) for method, share in shares.items()],
             "weight_draws": WEIGHT_DRAWS,
             "resamples": RESAMPLES,
-            "fewest_units": FEWEST_UNITS_FOR_VERDICT,
+            "fewest_units": FEWEST_GROUPS,
         },
         tab="Ranks" if collection.first else "",
     )

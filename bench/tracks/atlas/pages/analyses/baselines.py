@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import SCORED
+from bench.ranking.means import positions
 from bench.report.heatmap import Heatmap
 from bench.report.wording import dataset_name, number
 from bench.tracks.atlas.board import AtlasBoard
@@ -29,12 +30,11 @@ def narrow_check(board: AtlasBoard) -> pd.DataFrame:
     """For the entries that have a position, their places with and without the narrow ranges."""
     placed = board.placed
     others = ranks(board.table.assign(**{OVERALL: board.table["without_narrow"]}))
+    without = positions(placed["without_narrow"], highest_first=True)
     return pd.DataFrame(
         {
             "Position": placed["position"].astype(float),
-            "Position without": placed["without_narrow"]
-            .round(9)
-            .rank(method="min", ascending=False),
+            "Position without": without.astype(float),
             "Mean rank": placed["mean_rank"],
             "Mean rank without": others.groupby("entry")[OVERALL].mean(),
         },
