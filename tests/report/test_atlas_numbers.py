@@ -20,13 +20,13 @@ from bench.tracks.atlas.pages.analyses import (
 from bench.tracks.atlas.pages.figure import up_to
 from bench.tracks.atlas.pages.findings import compare
 from bench.tracks.atlas.pages.ranking import over_datasets
-from bench.tracks.atlas.pages.section import Section
+from bench.tracks.atlas.pages.view import AtlasView
 from tests.report.atlas_results import UNSEEN, Runs
 
 
 def read(runs, community=None):
-    section = Section(atlas_collections(runs.tables())[0], community or {})
-    return section, section.boards[0]
+    view = AtlasView(atlas_collections(runs.tables())[0], community or {})
+    return view, view.boards[0]
 
 
 def test_a_board_places_only_whole_coverage_and_says_what_the_rest_lack():
@@ -70,11 +70,11 @@ def test_a_users_dataset_is_ranked_alone_and_at_every_size():
         runs.add(method, 500, at_500).add(method, 2000, at_2000)
     runs.add("wilcoxon", None, 1.0).on("skin")
     published, own = atlas_collections(runs.tables())
-    section = Section(own, {})
-    [board] = section.boards
+    view = AtlasView(own, {})
+    [board] = view.boards
 
     assert (published.own, own.own, board.datasets) == (False, True, ("starter",))
-    assert list(advice.answer(section, board)) == [
+    assert list(advice.answer(view, board)) == [
         "Wilcoxon markers [supervised] is first of 9, with an overall score of 2.00.",
         "The best selector that is no control and needs no labels is Seurat vst (500 genes), "
         "with 1.90.",
@@ -83,24 +83,24 @@ def test_a_users_dataset_is_ranked_alone_and_at_every_size():
         "Of the 2 selectors run at every size, the best size is 500 genes for 2, "
         "2,000 genes for 0.",
     ]
-    assert "--method wilcoxon --label KEY" in advice.select_command(section, board)
+    assert "--method wilcoxon --label KEY" in advice.select_command(view, board)
 
 
 def test_a_narrow_range_is_kept_flagged_and_checked():
     runs = Runs().on("skin", MILO=0.5).add("all", None, 0.6, MILO=0.502)
     runs.add("mean", 2000, 0.4, MILO=0.6).add("osca", 2000, 0.8, MILO=0.5)
-    section, board = read(runs)
+    view, board = read(runs)
     mean = board.standings.loc["mean@2000"]
 
     # MILO scales to 50, and is a third of a sixth of the overall score.
     assert (mean["overall"], mean["without_narrow"]) == approx((0.5 * 17 / 18 + 50 / 18, 0.5))
     assert baselines.narrow_check(board).loc["mean@2000"].tolist() == [1, 3, 1, 4]
-    assert list(advice.answer(section, board))[-1].endswith("narrow range, the first is OSCA.")
+    assert list(advice.answer(view, board))[-1].endswith("narrow range, the first is OSCA.")
     narrow, one_seed = advice.cautions(board)
     assert "span 0.002 of MILO, so its scaled values run from 0.0 to 50.0" in narrow
     assert narrow.endswith("Narrow ranges move 1 overall score by over 0.1.")
     assert "one integration seed" in one_seed
-    assert advice.ONE_FIT in advice.answer(section, board)
+    assert advice.ONE_FIT in advice.answer(view, board)
     assert up_to(1)(np.array([-0.01, 0.5, 50, -50])).astype(str).tolist() == [
         "0.0",
         "4.0",
@@ -151,11 +151,11 @@ def test_routes_are_paired_on_scvis_range_and_on_shared_metrics():
     runs.on("skin", unseenLabelDist=np.nan).add(
         "mean", 2000, 0.8, unseen=0.3, unseenLabelDist=np.nan
     )
-    section, _ = read(runs.on("cell-lines"))
-    gains = routes.less_scvi(routes.paired(section.boards[1], "symphony")).set_index("entry")
+    view, _ = read(runs.on("cell-lines"))
+    gains = routes.less_scvi(routes.paired(view.boards[1], "symphony")).set_index("entry")
     assert set(gains["dataset"]) == {"skin"} and "osca@2000" not in gains.index
     assert gains.loc["mean@2000", ["bio", "unseen"]].tolist() == approx([-0.1, -0.6])
-    along_symphony, along_scvi = compare(section)[-1][1]
+    along_symphony, along_scvi = compare(view)[-1][1]
     assert (along_symphony.verdict, along_scvi) == ("agrees", None)
     assert "rests on one seed" in along_symphony.text
 
@@ -168,7 +168,7 @@ def test_metric_selection_by_hand():
         for size, value in ((2, 0.2), (6, 0.4)):
             own = {"design": "set 1", "every_metric": True, "CMS": 1.2 - value, "MILO": 0.6}
             runs.add("random", size, value + shift, **own)
-    section, board = read(runs)
+    view, board = read(runs)
     sets = metrics.gene_sets(board, "random")
 
     assert len(sets) == 9
@@ -177,7 +177,7 @@ def test_metric_selection_by_hand():
     )
     by_size = metrics.size_correlations(sets)["skin"]
     assert by_size[["bNMI", "CMS", "MILO"]].tolist() == approx([1, -1, np.nan], nan_ok=True)
-    *_, technical, between = metrics.METRIC_SELECTION.show(section, board).figures
+    *_, technical, between = metrics.METRIC_SELECTION.show(view, board).figures
     table = technical.panels["Mean"]
     assert table.columns[1].name == "log reference cells"
     assert [square.text for square in table.squares[0]][:2] == ["–", "1.00"]
@@ -227,8 +227,8 @@ def test_a_range_that_lacks_a_baseline_is_flagged():
 def test_ranks_have_a_mean_and_a_standard_deviation():
     # First of five on one dataset, and last on the other.
     runs = Runs().on("skin").add("mean", 2000, 1.0).on("cell-lines").add("mean", 2000, 0.1)
-    section, board = read(runs)
+    view, board = read(runs)
     row = board.standings.index.get_loc("mean@2000")
-    panels = over_datasets(section, board).panels.values()
+    panels = over_datasets(view, board).panels.values()
     assert [panel.squares[row][0].text for panel in panels] == ["−0.25", "3.0", "2.8"]
-    assert "no lead can be called real" in list(advice.answer(section, board))[-1]
+    assert "no lead can be called real" in list(advice.answer(view, board))[-1]

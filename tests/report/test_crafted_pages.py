@@ -14,9 +14,9 @@ from bench.results.load import load_results
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
 from bench.tracks.crafted.board import crafted_boards
-from bench.tracks.crafted.pages.dataset import Dataset
 from bench.tracks.crafted.pages.findings import compare
 from bench.tracks.crafted.pages.pages import site
+from bench.tracks.crafted.pages.view import CraftedView
 
 HOST = '<b id="live">{x}</b>'
 SPARSE = ["sparse-poisson-50", "sparse-poisson-600"]
@@ -78,7 +78,7 @@ def test_verdicts_follow_the_tables(crafted):
 
 
 def test_the_tallies_count_a_failure_against_its_selector(crafted):
-    assert Dataset(*boards_in(crafted)).tallies == {
+    assert CraftedView(*boards_in(crafted)).tallies == {
         "true_k": (24, 25),
         "beat_random": (24, 25),
     }

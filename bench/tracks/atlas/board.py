@@ -10,7 +10,7 @@ from bench.metrics.atlas.catalog import SCORED
 from bench.ranking.leads import verdicts
 from bench.ranking.means import mean_standings, positions
 from bench.results.grouping import study_of
-from bench.tracks.atlas.collection import AtlasCollection, entry_id
+from bench.tracks.atlas.collection import ScaledCollection, entry_id
 from bench.tracks.atlas.protocol import BENCHMARK_SEED
 from bench.tracks.atlas.ranking import OVERALL, SCORES, at_own_size, ranks
 from bench.tracks.atlas.scaling import BASELINES, NARROW_RANGE, is_baseline
@@ -22,15 +22,15 @@ _KEYS = ["dataset", "entry"]
 
 
 @dataclass(frozen=True)
-class AtlasBoard:
-    collection: AtlasCollection
+class RouteBoard:
+    collection: ScaledCollection
     route: str
     datasets: tuple[str, ...]
     subsets: tuple[str, ...] = ()
     """Parts of those datasets. They are scored, but left out of means: their cells would count
     twice."""
 
-    def only(self, *datasets: str) -> "AtlasBoard":
+    def only(self, *datasets: str) -> "RouteBoard":
         return replace(self, datasets=datasets, subsets=())
 
     def within(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -166,14 +166,14 @@ class AtlasBoard:
         return int(seeds.min())
 
 
-def atlas_boards(collection: AtlasCollection) -> list[AtlasBoard]:
+def route_boards(collection: ScaledCollection) -> list[RouteBoard]:
     """A board for each route that has scores, the route with the most datasets first."""
     boards = []
     for route, rows in collection.categories.dropna(subset=OVERALL).groupby("route"):
         scored = sorted(set(rows["dataset"]))
         subsets = [each for each in scored if parent_of(each) in scored]
         whole = [each for each in scored if each not in subsets]
-        boards.append(AtlasBoard(collection, route, tuple(whole), tuple(subsets)))
+        boards.append(RouteBoard(collection, route, tuple(whole), tuple(subsets)))
     return sorted(boards, key=lambda board: (len(board.datasets), board.route), reverse=True)
 
 

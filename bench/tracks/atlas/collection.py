@@ -41,7 +41,7 @@ def keyed(table: pd.DataFrame) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class AtlasCollection:
+class ScaledCollection:
     id: str
     own: bool
     """Whether it is one dataset of a user's, which has no card. Its id is then the dataset's."""
@@ -123,7 +123,7 @@ class AtlasCollection:
         return self.scores[self.scores["metric"].isin(SCORED)]
 
 
-def atlas_collections(tables: Mapping[str, pd.DataFrame]) -> list[AtlasCollection]:
+def atlas_collections(tables: Mapping[str, pd.DataFrame]) -> list[ScaledCollection]:
     """The published collections that have results, then one for each of a user's datasets."""
     tables = {name: keyed(tables[name]) for name in ("scores", "jobs", "labels", "genes")} | {
         "composition": tables["composition"]
@@ -135,7 +135,7 @@ def atlas_collections(tables: Mapping[str, pd.DataFrame]) -> list[AtlasCollectio
         key = (True, dataset) if name == OWN_COLLECTION else (False, _JOINED.get(name, name))
         members.setdefault(key, []).append(dataset)
     return [
-        AtlasCollection(
+        ScaledCollection(
             name,
             own,
             **{key: of_datasets(rows, members[own, name]) for key, rows in tables.items()},

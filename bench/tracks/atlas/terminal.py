@@ -9,45 +9,45 @@ from bench.metrics.atlas.catalog import CATEGORIES
 from bench.report.wording import route_name
 from bench.results.load import TrackResults
 from bench.terminal.output import number, say, show_table, warn
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.advice import answer, cautions, select_command, unscaled
-from bench.tracks.atlas.pages.section import Section, atlas_sections
+from bench.tracks.atlas.pages.view import AtlasView, atlas_views
 
 _SHOWN_BY_CATEGORY = 10
 _HEADINGS = {"classification": "Class."}
 
 
 def show_boards(results: TrackResults) -> list[pd.DataFrame]:
-    sections = atlas_sections(results)
-    waiting = [sentence for section in sections for sentence in unscaled(section)]
-    boards = [(section, board) for section in sections for board in section.boards]
+    views = atlas_views(results)
+    waiting = [sentence for view in views for sentence in unscaled(view)]
+    boards = [(view, board) for view in views for board in view.boards]
     if waiting and not boards:
         raise BenchError(" ".join(waiting))
     for sentence in waiting:
         warn(sentence)
-    for section, board in boards:
-        _show_standings(section, board)
+    for view, board in boards:
+        _show_standings(view, board)
         _show_categories(board)
-        _explain(section, board)
-    return [_for_a_file(section, board) for section, board in boards]
+        _explain(view, board)
+    return [_for_a_file(view, board) for view, board in boards]
 
 
-def _for_a_file(section: Section, board: AtlasBoard) -> pd.DataFrame:
+def _for_a_file(view: AtlasView, board: RouteBoard) -> pd.DataFrame:
     table = board.standings.join(board.uncertainty).astype({"n_genes": "Int64"})
-    table.insert(0, "collection", section.collection.id)
+    table.insert(0, "collection", view.collection.id)
     table.insert(1, "route", board.route)
-    return table.assign(badges=[" ".join(_badges(section, entry)) for entry in table.index])
+    return table.assign(badges=[" ".join(_badges(view, entry)) for entry in table.index])
 
 
-def _badges(section: Section, entry: str) -> list[str]:
-    return [badge.name for badge in section.rows[entry].badges]
+def _badges(view: AtlasView, entry: str) -> list[str]:
+    return [badge.name for badge in view.rows[entry].badges]
 
 
-def _show_standings(section: Section, board: AtlasBoard) -> None:
+def _show_standings(view: AtlasView, board: RouteBoard) -> None:
     several, narrow = len(board.datasets) > 1, len(board.narrow) > 0
 
     def cells(row: Any) -> list[object]:
-        marks = _badges(section, row.Index)
+        marks = _badges(view, row.Index)
         if 0 < row.datasets < len(board.datasets):
             marks.append(f"on {row.datasets} of {len(board.datasets)} datasets")
         return [
@@ -61,13 +61,13 @@ def _show_standings(section: Section, board: AtlasBoard) -> None:
 
     checks = ["Mean\nrank"] * several + ["Without\nnarrow"] * narrow
     show_table(
-        f"{section.name}, along {route_name(board.route)}. A higher score is better",
+        f"{view.name}, along {route_name(board.route)}. A higher score is better",
         ["#", "Selector", "Genes", "Overall\nscore", *checks],
         map(cells, board.standings.astype({"position": float}).itertuples()),
     )
 
 
-def _show_categories(board: AtlasBoard) -> None:
+def _show_categories(board: RouteBoard) -> None:
     if len(leaders := board.placed.head(_SHOWN_BY_CATEGORY)):
         show_table(
             f"The first {len(leaders)} by category. --out writes them all",
@@ -86,21 +86,21 @@ def _genes(row: Any) -> str:
     return f"{row.genes:.0f}/" * bool(row.genes < row.n_genes) + f"{row.n_genes:.0f}"
 
 
-def _explain(section: Section, board: AtlasBoard) -> None:
+def _explain(view: AtlasView, board: RouteBoard) -> None:
     say(f"* Its own number of genes{', as a mean over datasets' * (len(board.datasets) > 1)}.")
-    if not section.collection.own:
+    if not view.collection.own:
         say(f"Datasets: {', '.join(board.datasets)}.")
     if board.subsets:
         say(f"In no mean, being subsets of those: {', '.join(board.subsets)}.")
-    if others := board.within(section.collection.jobs)["entry"].nunique() - len(board.entries):
+    if others := board.within(view.collection.jobs)["entry"].nunique() - len(board.entries):
         say(f"Selectors stand here at their own size. For {others} at other sizes, run: bench site")
     for gap in board.gaps[board.gaps["status"] != "not run"].itertuples():
-        say(f"{section.rows[gap.entry].name} on {gap.dataset}: {gap.status}. {gap.reason}")
+        say(f"{view.rows[gap.entry].name} on {gap.dataset}: {gap.status}. {gap.reason}")
     for dataset in board.datasets:
         if dropped := board.dropped(dataset):
             say(f"Not scored on {dataset}, for want of a value or a range: {', '.join(dropped)}.")
-    for sentence in [*cautions(board), "", *answer(section, board)]:
+    for sentence in [*cautions(board), "", *answer(view, board)]:
         say(sentence)
-    if command := select_command(section, board):
+    if command := select_command(view, board):
         say(f"For the best selector's genes, run: {command}")
     say("")

@@ -10,7 +10,7 @@ from bench.tracks.embedding.ranking import dataset_ranks, mean_over_seeds, stand
 
 
 @dataclass(frozen=True)
-class Board:
+class EmbeddingBoard:
     """The stored tables of one collection, and what follows from them."""
 
     collection: str
@@ -34,9 +34,10 @@ class Board:
         return standings(self.ranks)
 
 
-def boards(tables: dict[str, pd.DataFrame]) -> list[Board]:
+def boards(tables: dict[str, pd.DataFrame]) -> list[EmbeddingBoard]:
     """A board for each collection that has results, the starter collection first."""
-    names = [field.name for field in fields(Board)[1:]]
+    names = [field.name for field in fields(EmbeddingBoard)[1:]]
     return [
-        Board(key, *(own[name] for name in names)) for key, own in by_collection(tables).items()
+        EmbeddingBoard(key, *(own[name] for name in names))
+        for key, own in by_collection(tables).items()
     ]

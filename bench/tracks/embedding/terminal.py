@@ -6,7 +6,7 @@ import pandas as pd
 
 from bench.results.load import TrackResults
 from bench.terminal.output import NO_VALUE, interval, number, show_table
-from bench.tracks.embedding.board import Board, boards
+from bench.tracks.embedding.board import EmbeddingBoard, boards
 
 _VERDICTS = {
     "better": "better than",
@@ -25,7 +25,7 @@ def show_boards(results: TrackResults) -> list[pd.DataFrame]:
     return tables
 
 
-def show_board(board: Board, badges: dict[str, tuple[str, ...]]) -> None:
+def show_board(board: EmbeddingBoard, badges: dict[str, tuple[str, ...]]) -> None:
     datasets = board.ranks["dataset"].nunique()
     show_table(
         f"Collection: {board.collection}. Mean aggregate rank; lower is better",

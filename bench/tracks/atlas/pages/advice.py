@@ -9,8 +9,8 @@ from bench.ranking.leads import FEWEST_GROUPS
 from bench.report.selectors import CONTROL, SUPERVISED
 from bench.report.wording import counted, dataset_name, number, route_name
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.board import STANDARD, AtlasBoard
-from bench.tracks.atlas.pages.section import Section
+from bench.tracks.atlas.board import STANDARD, RouteBoard
+from bench.tracks.atlas.pages.view import AtlasView
 from bench.tracks.atlas.ranking import OVERALL
 from bench.tracks.atlas.scaling import NARROW_RANGE
 
@@ -22,7 +22,7 @@ ONE_FIT = (
 )
 
 
-def answer(section: Section, board: AtlasBoard) -> Iterator[str]:
+def answer(view: AtlasView, board: RouteBoard) -> Iterator[str]:
     """Which selector to use, and how firm that is."""
     placed = board.placed
     if placed.empty:
@@ -35,29 +35,29 @@ def answer(section: Section, board: AtlasBoard) -> Iterator[str]:
         ranks = "; ".join(number(rank, 1) for rank in placed["mean_rank"][firsts])
         score = f"a mean score of {number(placed[OVERALL].iloc[0])} and a mean rank of {ranks}"
     verb = "is" if len(firsts) == 1 else "are"
-    yield f"{_names(section, firsts)} {verb} first of {len(placed)}, with {score}."
-    usable = [e for e in placed.index if not {CONTROL, SUPERVISED} & set(section.rows[e].badges)]
+    yield f"{_names(view, firsts)} {verb} first of {len(placed)}, with {score}."
+    usable = [e for e in placed.index if not {CONTROL, SUPERVISED} & set(view.rows[e].badges)]
     if usable and usable[0] not in firsts:
         yield (
             "The best selector that is no control and needs no labels is "
-            f"{_names(section, usable[:1])}, with {number(placed.at[usable[0], OVERALL])}."
+            f"{_names(view, usable[:1])}, with {number(placed.at[usable[0], OVERALL])}."
         )
-    yield from _over_datasets(section, board) if several else _on_one_dataset(section, board)
+    yield from _over_datasets(view, board) if several else _on_one_dataset(view, board)
     others = _best(placed["without_narrow"])
     if len(others) and not firsts.isin(others).any():
-        yield f"Without the metrics of narrow range, the first is {_names(section, others)}."
+        yield f"Without the metrics of narrow range, the first is {_names(view, others)}."
 
 
-def _over_datasets(section: Section, board: AtlasBoard) -> Iterator[str]:
+def _over_datasets(view: AtlasView, board: RouteBoard) -> Iterator[str]:
     ranks = board.placed["mean_rank"]
     if ranks.iloc[0] > ranks.min():
-        best = _names(section, _best(-ranks))
+        best = _names(view, _best(-ranks))
         yield f"By mean rank the first is {best}, with {number(ranks.min(), 1)}."
     verdicts = board.uncertainty["verdict"][ranks.index]
-    standard = section.rows[STANDARD].name
+    standard = view.rows[STANDARD].name
     if (verdicts == "better").any():
         yield (
-            f"A real lead over {standard}: {_names(section, ranks.index[verdicts == 'better'])}. "
+            f"A real lead over {standard}: {_names(view, ranks.index[verdicts == 'better'])}. "
             f"Each of the {verdicts.count()} leads is tested alone, so a few may pass by chance."
         )
     elif verdicts.isin(["worse", "unclear"]).any():
@@ -66,7 +66,7 @@ def _over_datasets(section: Section, board: AtlasBoard) -> Iterator[str]:
         yield f"With under {FEWEST_GROUPS} studies, no lead can be called real."
 
 
-def _on_one_dataset(section: Section, board: AtlasBoard) -> Iterator[str]:
+def _on_one_dataset(view: AtlasView, board: RouteBoard) -> Iterator[str]:
     placed = board.placed
     spread = board.collection.seed_spreads.get((board.datasets[0], board.route))
     if spread is not None:
@@ -78,12 +78,12 @@ def _on_one_dataset(section: Section, board: AtlasBoard) -> Iterator[str]:
         )
     else:
         yield ONE_FIT
-    yield from _best_size(section, board)
+    yield from _best_size(view, board)
 
 
-def _best_size(section: Section, board: AtlasBoard) -> Iterator[str]:
+def _best_size(view: AtlasView, board: RouteBoard) -> Iterator[str]:
     sized = board.placed.dropna(subset="n_genes")
-    sized = sized.loc[[each for each in sized.index if CONTROL not in section.rows[each].badges]]
+    sized = sized.loc[[each for each in sized.index if CONTROL not in view.rows[each].badges]]
     by_size = sized.pivot(index="method", columns="n_genes", values=OVERALL)
     by_size = by_size[by_size.count(axis=1) > 1]
     # A baseline is also run at its own size, which the others may lack.
@@ -98,9 +98,9 @@ def _best_size(section: Section, board: AtlasBoard) -> Iterator[str]:
         )
 
 
-def select_command(section: Section, board: AtlasBoard) -> str | None:
+def select_command(view: AtlasView, board: RouteBoard) -> str | None:
     """Gets the genes of the best entry that is no control, for a user's own dataset."""
-    for best in board.placed.itertuples() if section.collection.own else ():
+    for best in board.placed.itertuples() if view.collection.own else ():
         card = selector_cards().get(best.method)
         if card and not card.control:
             options = ["--method", card.id] + ["-n", f"{best.n_genes:.0f}"] * pd.notna(best.n_genes)
@@ -110,7 +110,7 @@ def select_command(section: Section, board: AtlasBoard) -> str | None:
     return None
 
 
-def cautions(board: AtlasBoard) -> Iterator[str]:
+def cautions(board: RouteBoard) -> Iterator[str]:
     if len(narrow := board.narrow):
         extremes = narrow[["lowest", "highest"]].abs().max(axis=1)
         worst = narrow.loc[extremes.idxmax()]
@@ -133,8 +133,8 @@ def cautions(board: AtlasBoard) -> Iterator[str]:
         yield f"{route_name(board.route)}'s baseline ranges rest on one integration seed."
 
 
-def unscaled(section: Section) -> Iterator[str]:
-    for dataset, route in section.collection.unscaled:
+def unscaled(view: AtlasView) -> Iterator[str]:
+    for dataset, route in view.collection.unscaled:
         yield (
             f"{dataset_name(dataset)} has no scores along {route_name(route)}: they need a range "
             "between the four baselines. Run the same command again, with --retry-failed if any "
@@ -146,9 +146,9 @@ def _best(merits: pd.Series) -> pd.Index:
     return merits.index[merits.round(9) == merits.round(9).max()]
 
 
-def _names(section: Section, entries: pd.Index | list[str]) -> str:
+def _names(view: AtlasView, entries: pd.Index | list[str]) -> str:
     names = []
-    for row in (section.rows[entry] for entry in entries):
+    for row in (view.rows[entry] for entry in entries):
         marks = ", ".join(badge.name for badge in row.badges if badge.name != "baseline")
         names.append(f"{row.name} [{marks}]" if marks else row.name)
     more = len(names) - _NAMES_IN_A_SENTENCE

@@ -10,12 +10,12 @@ from bench.tracks.atlas.pages.figure import (
     whole_number,
 )
 from bench.tracks.atlas.pages.ranking import on_one_dataset
-from bench.tracks.atlas.pages.section import Section, dataset_url
+from bench.tracks.atlas.pages.view import AtlasView, dataset_url
 
 
-def dataset_pages(section: Section) -> Iterator[Page]:
-    collection = section.collection
-    for dataset, boards in section.singles.items():
+def dataset_pages(view: AtlasView) -> Iterator[Page]:
+    collection = view.collection
+    for dataset, boards in view.singles.items():
         cells, split = collection.cells(dataset), collection.split(dataset)
         by_label = cells.groupby(["label", "part"])["cells"].sum().unstack()
         by_label = by_label.reindex(columns=["reference", "query"]).rename(columns=str.capitalize)
@@ -27,13 +27,13 @@ def dataset_pages(section: Section) -> Iterator[Page]:
             f"The reference and query of {dataset_name(dataset)}, and the selectors' scores there.",
             "atlas/dataset.html",
             {
-                "section": section,
+                "view": view,
                 "dataset": dataset,
                 "card": dataset_cards().get(dataset),
                 "split": split,
                 "parts": parts.to_dict("index"),
                 "n_genes": collection.gene_counts.get(dataset),
-                "composition": section.heatmap(by_label, unshaded, whole_number),
-                "boards": [(board, list(on_one_dataset(section, board))) for board in boards],
+                "composition": view.heatmap(by_label, unshaded, whole_number),
+                "boards": [(board, list(on_one_dataset(view, board))) for board in boards],
             },
         )

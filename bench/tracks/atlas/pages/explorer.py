@@ -19,9 +19,9 @@ from bench.report.explorer.model import (
 )
 from bench.report.page import slug
 from bench.report.wording import counted, dataset_name
-from bench.tracks.atlas.board import STANDARD, AtlasBoard
+from bench.tracks.atlas.board import STANDARD, RouteBoard
 from bench.tracks.atlas.collection import keyed
-from bench.tracks.atlas.pages.section import Section, dataset_url
+from bench.tracks.atlas.pages.view import AtlasView, dataset_url
 from bench.tracks.atlas.ranking import OVERALL
 from bench.tracks.atlas.scaling import NARROW_RANGE, raw_values
 
@@ -31,15 +31,15 @@ _RUN = Group("run", "Coverage")
 Notes = dict[int, list[Note]]
 
 
-def explorer_of(section: Section, board: AtlasBoard) -> Explorer:
+def explorer_of(view: AtlasView, board: RouteBoard) -> Explorer:
     standings = board.standings
     known = board.uncertainty if len(board.datasets) > 1 else standings[[]]
     return Explorer(
         name=f"cellboard-atlas-{slug(board.collection.id)}-{slug(board.route)}",
         unit="dataset",
-        rows=[section.rows[entry] for entry in standings.index],
+        rows=[view.rows[entry] for entry in standings.index],
         units=[_unit(board, dataset) for dataset in board.datasets],
-        columns=[*_overall(section, board), *_by_category(board), *_coverage(board)],
+        columns=[*_overall(view, board), *_by_category(board), *_coverage(board)],
         layers={"categories": "Categories", "scaled": "Scaled metrics", "raw": "Raw metrics"},
         presets=[_layout(board).preset("all", "All datasets", board.datasets, known)],
         scale=(min(0, standings[OVERALL].quantile(0.1)), max(1, standings[OVERALL].max())),
@@ -48,7 +48,7 @@ def explorer_of(section: Section, board: AtlasBoard) -> Explorer:
     )
 
 
-def _unit(board: AtlasBoard, dataset: str) -> Unit:
+def _unit(board: RouteBoard, dataset: str) -> Unit:
     narrow = board.narrow["metric"][board.narrow["dataset"] == dataset]
     warning = f"{dataset_name(dataset)} has narrow baseline ranges: {', '.join(narrow)}."
     cells = counted(board.cell_counts[dataset], "cell")
@@ -57,22 +57,22 @@ def _unit(board: AtlasBoard, dataset: str) -> Unit:
     )
 
 
-def _layout(board: AtlasBoard) -> Layout:
+def _layout(board: RouteBoard) -> Layout:
     return Layout(board.standings.index, board.datasets, ("entry", "dataset"))
 
 
-def _matrix(board: AtlasBoard, rows: pd.DataFrame, column: str) -> np.ndarray:
+def _matrix(board: RouteBoard, rows: pd.DataFrame, column: str) -> np.ndarray:
     return _layout(board).matrix(rows, column).round(9)
 
 
-def _gaps(board: AtlasBoard, *, flag_failures: bool = False) -> Notes:
+def _gaps(board: RouteBoard, *, flag_failures: bool = False) -> Notes:
     """A failure leaves the means over other datasets standing, so only the headline flags it."""
     notes = _layout(board).notes(board.gaps.rename(columns={"reason": "note"}))
     unflagged = {row: [note._replace(failed=False) for note in own] for row, own in notes.items()}
     return notes if flag_failures else unflagged
 
 
-def _overall(section: Section, board: AtlasBoard) -> Iterator[Column]:
+def _overall(view: AtlasView, board: RouteBoard) -> Iterator[Column]:
     column = partial(Column, group=OVERALL_GROUP, digits=2, notes=_gaps(board))
     several = len(board.datasets) > 1
     yield column(
@@ -113,7 +113,7 @@ def _overall(section: Section, board: AtlasBoard) -> Iterator[Column]:
             "lead",
             "Lead over Cell Ranger",
             OVERALL_GROUP,
-            f"Places ahead of the baseline {section.rows[STANDARD].name}, with wins–ties–losses "
+            f"Places ahead of the baseline {view.rows[STANDARD].name}, with wins–ties–losses "
             "over datasets. It is real only if the paired difference's 95% interval excludes 0.",
             _matrix(board, leads, "lead"),
             kind="lead",
@@ -122,7 +122,7 @@ def _overall(section: Section, board: AtlasBoard) -> Iterator[Column]:
         )
 
 
-def _by_category(board: AtlasBoard) -> Iterator[Column]:
+def _by_category(board: RouteBoard) -> Iterator[Column]:
     gaps = _gaps(board)
     groups = {
         key: Group(
@@ -175,7 +175,7 @@ def _by_category(board: AtlasBoard) -> Iterator[Column]:
             )
 
 
-def _remarks(board: AtlasBoard, metric: str, dropped: dict[str, dict[str, str]]) -> dict[int, str]:
+def _remarks(board: RouteBoard, metric: str, dropped: dict[str, dict[str, str]]) -> dict[int, str]:
     """By unit, why a metric drops out there, or that its range is narrow."""
     narrow = board.narrow[board.narrow["metric"] == metric]
     remarks = {name: f"not scored. {own[metric]}" for name, own in dropped.items() if metric in own}
@@ -184,13 +184,13 @@ def _remarks(board: AtlasBoard, metric: str, dropped: dict[str, dict[str, str]])
     return {board.datasets.index(dataset): text for dataset, text in remarks.items()}
 
 
-def _for_all(board: AtlasBoard, gaps: Notes, remarks: dict[int, str]) -> Notes:
+def _for_all(board: RouteBoard, gaps: Notes, remarks: dict[int, str]) -> Notes:
     shared = [Note(unit, text, False) for unit, text in remarks.items()]
     notes = {row: sorted(gaps.get(row, []) + shared) for row in range(len(board.standings))}
     return {row: own for row, own in notes.items() if own}
 
 
-def _coverage(board: AtlasBoard) -> Iterator[Column]:
+def _coverage(board: RouteBoard) -> Iterator[Column]:
     sizes = board.ranked(board.collection.genes).groupby(["entry", "dataset"])["size"].mean()
     definition = "How many genes it selected; the mean over datasets."
     yield Column(

@@ -10,11 +10,11 @@ from bench.metrics.atlas.catalog import CATEGORIES
 from bench.report.evidence import Evidence
 from bench.report.wording import counted, dataset_name, number, signed
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.advice import ONE_FIT
 from bench.tracks.atlas.pages.analyses.routes import less_scvi, paired
 from bench.tracks.atlas.pages.analyses.sizes import ALL_GENES, z_scores
-from bench.tracks.atlas.pages.section import SCORE_NAMES, Section
+from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
 from bench.tracks.atlas.ranking import OVERALL, at_own_size, ranks
 
 FEWEST_OF_THE_PAPERS = 15
@@ -25,19 +25,19 @@ _UNINFORMED = ["random@500", "random@2000", "scsegindex@200"]
 _MIXING = ["batch", "mapping"]
 _PEAK = (500, 5000)
 
-Test = Callable[[Section, AtlasBoard], Evidence | None]
+Test = Callable[[AtlasView, RouteBoard], Evidence | None]
 
 
-def compare(section: Section) -> list[tuple[str, list[Evidence | None]]]:
+def compare(view: AtlasView) -> list[tuple[str, list[Evidence | None]]]:
     """Each finding, and each route's evidence: None where it lacks the runs."""
-    return [(claim, [test(section, board) for board in section.boards]) for claim, test in FINDINGS]
+    return [(claim, [test(view, board) for board in view.boards]) for claim, test in FINDINGS]
 
 
 def _papers(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["method"].isin(selector_cards().keys() - _NOT_THE_PAPERS)]
 
 
-def _papers_field(board: AtlasBoard) -> pd.DataFrame:
+def _papers_field(board: RouteBoard) -> pd.DataFrame:
     """The scores of the paper's entries that cover every dataset; none if they are too few."""
     theirs = at_own_size(_papers(board.placed))
     return board.table[
@@ -45,7 +45,7 @@ def _papers_field(board: AtlasBoard) -> pd.DataFrame:
     ]
 
 
-def _is_first(entry: str, by_rank: bool, section: Section, board: AtlasBoard) -> Evidence | None:
+def _is_first(entry: str, by_rank: bool, view: AtlasView, board: RouteBoard) -> Evidence | None:
     field = _papers_field(board)
     if entry not in set(field["entry"]):
         return None
@@ -58,7 +58,7 @@ def _is_first(entry: str, by_rank: bool, section: Section, board: AtlasBoard) ->
     text = f"It is number {place[entry]:.0f} of {len(place)}, with {number(means[entry])}."
     if place[entry] > 1:
         first = place.idxmin()
-        text += f" The first is {section.rows[first].name}, with {number(means[first])}."
+        text += f" The first is {view.rows[first].name}, with {number(means[first])}."
     if len(board.narrow):
         _, without = places(field.assign(**{OVERALL: field["without_narrow"]}))
         text += f" Without the narrow ranges it is number {number(without[entry], 0)}."
@@ -67,7 +67,7 @@ def _is_first(entry: str, by_rank: bool, section: Section, board: AtlasBoard) ->
     return Evidence([place[entry] == 1], text)
 
 
-def _uninformed(section: Section, board: AtlasBoard) -> Evidence | None:
+def _uninformed(view: AtlasView, board: RouteBoard) -> Evidence | None:
     field = _papers_field(board)
     if not (entries := [each for each in _UNINFORMED if each in set(field["entry"])]):
         return None
@@ -79,14 +79,14 @@ def _uninformed(section: Section, board: AtlasBoard) -> Evidence | None:
     text = f"Their mean rank among {size}: {'; '.join(means)}."
     if not holds.all():
         misses = (
-            f"{section.rows[entry].name} in {SCORE_NAMES[key]}, {number(places.at[entry, key], 1)}"
+            f"{view.rows[entry].name} in {SCORE_NAMES[key]}, {number(places.at[entry, key], 1)}"
             for entry, key in holds.index[~holds]
         )
         text += f" In the other half, {(~holds).sum()} of {len(holds)}: {'; '.join(misses)}."
     return Evidence(holds.tolist(), text)
 
 
-def _peak(_: Section, board: AtlasBoard) -> Evidence | None:
+def _peak(_: AtlasView, board: RouteBoard) -> Evidence | None:
     z = _papers(z_scores(board)).dropna(subset=OVERALL)
     # A peak inside the range says nothing unless the sweep spans it. All genes come after.
     sizes = z["n_genes"].where(z["n_genes"] != ALL_GENES).groupby(z["dataset"])
@@ -103,8 +103,8 @@ def _peak(_: Section, board: AtlasBoard) -> Evidence | None:
     return Evidence(peaks.between(*_PEAK).tolist(), text)
 
 
-def _symphony_trails(section: Section, board: AtlasBoard) -> Evidence | None:
-    scvi = next((each for each in section.boards if each.route == "scvi"), None)
+def _symphony_trails(view: AtlasView, board: RouteBoard) -> Evidence | None:
+    scvi = next((each for each in view.boards if each.route == "scvi"), None)
     if board.route != "symphony" or not scvi or (table := paired(scvi, board.route)).empty:
         return None
     pairs = less_scvi(_papers(table))

@@ -11,7 +11,7 @@ from bench.report.explorer.table import published_table
 from bench.report.page import Page, TrackSite, macros_of, records
 from bench.report.wording import route_name
 from bench.results.load import TrackResults
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages import advice
 from bench.tracks.atlas.pages.analyses.analysis import Analysis
 from bench.tracks.atlas.pages.analyses.baselines import BASELINE_RANGES
@@ -26,7 +26,7 @@ from bench.tracks.atlas.pages.explorer import HUES, explorer_of
 from bench.tracks.atlas.pages.figure import SHOWN_SCORES, up_to
 from bench.tracks.atlas.pages.findings import FEWEST_OF_THE_PAPERS, compare
 from bench.tracks.atlas.pages.ranking import over_datasets, size_figures
-from bench.tracks.atlas.pages.section import URL, Section, atlas_sections, dataset_url
+from bench.tracks.atlas.pages.view import URL, AtlasView, atlas_views, dataset_url
 
 ANALYSES = (
     NUMBER_OF_GENES,
@@ -42,39 +42,37 @@ _SUMMARY = "Gene selectors, ranked by how well a reference integrates and a quer
 
 
 def site(results: TrackResults) -> TrackSite:
-    sections = atlas_sections(results)
+    views = atlas_views(results)
     macros = macros_of(
-        "atlas/shared.html", sections=sections, answer=advice.answer, standings=_standings(sections)
+        "atlas/shared.html", views=views, answer=advice.answer, standings=_standings(views)
     )
-    return TrackSite(results, _all_pages(sections), URL if sections else "", macros)
+    return TrackSite(results, _all_pages(views), URL if views else "", macros)
 
 
-def _standings(sections: list[Section]) -> list[dict[str, Any]]:
+def _standings(views: list[AtlasView]) -> list[dict[str, Any]]:
     """Each entry's standing on each board, for its selector's page."""
     standings = []
-    for section in sections:
-        for board in section.boards:
+    for view in views:
+        for board in view.boards:
             by_dataset = {
-                entry: section.heatmap(scores.reindex(columns=SHOWN_SCORES), up_to(1))
+                entry: view.heatmap(scores.reindex(columns=SHOWN_SCORES), up_to(1))
                 for entry, scores in board.table.set_index("dataset").groupby("entry")
             }
             for row in records(board.standings.reset_index()):
                 gaps = records(board.gaps[board.gaps["entry"] == row["entry"]])
-                where = {"section": section, "board": board}
+                where = {"view": view, "board": board}
                 standings.append(
                     row | where | {"gaps": gaps, "by_dataset": by_dataset.get(row["entry"])}
                 )
     return standings
 
 
-def _all_pages(sections: list[Section]) -> list[Page]:
-    if not sections:
+def _all_pages(views: list[AtlasView]) -> list[Page]:
+    if not views:
         return []
-    pages = [page for section in sections for page in _pages(section)] + [
-        _metrics_page(sections[0])
-    ]
+    pages = [page for view in views for page in _pages(view)] + [_metrics_page(views[0])]
     shared = {
-        "sections": sections,
+        "views": views,
         "analyses": ANALYSES,
         "advice": advice,
         "metrics_url": f"{URL}metrics/",
@@ -86,43 +84,43 @@ def _all_pages(sections: list[Section]) -> list[Page]:
     ]
 
 
-def _pages(section: Section) -> Iterator[Page]:
-    for board in section.boards:
-        yield _board_page(section, board)
-    if not section.boards:
-        context = {"section": section, "board": None}
-        yield Page(section.url(), _TITLE, _SUMMARY, "atlas/board.html", context)
+def _pages(view: AtlasView) -> Iterator[Page]:
+    for board in view.boards:
+        yield _board_page(view, board)
+    if not view.boards:
+        context = {"view": view, "board": None}
+        yield Page(view.url(), _TITLE, _SUMMARY, "atlas/board.html", context)
     yield Page(
-        section.url("findings"),
+        view.url("findings"),
         "Atlas findings beside the paper's",
         "Where our results agree with those of Zappia et al. (2025), and where they don't.",
         "atlas/findings.html",
-        {"section": section, "findings": compare(section), "fewest": FEWEST_OF_THE_PAPERS},
+        {"view": view, "findings": compare(view), "fewest": FEWEST_OF_THE_PAPERS},
     )
     for analysis in ANALYSES:
-        yield _analysis_page(section, analysis)
-    yield from dataset_pages(section)
+        yield _analysis_page(view, analysis)
+    yield from dataset_pages(view)
 
 
-def _board_page(section: Section, board: AtlasBoard) -> Page:
-    url, explorer = section.board_url(board), explorer_of(section, board)
+def _board_page(view: AtlasView, board: RouteBoard) -> Page:
+    url, explorer = view.board_url(board), explorer_of(view, board)
     downloads = {
-        "scores": board.within(section.collection.scores),
-        "categories": board.within(section.collection.categories),
+        "scores": board.within(view.collection.scores),
+        "categories": board.within(view.collection.categories),
         "ranks": board.ranks.drop(columns="without_narrow"),
         "standings": board.standings.join(board.uncertainty).reset_index(),
-        "jobs": board.within(section.collection.jobs),
+        "jobs": board.within(view.collection.jobs),
     }
-    figures = [over_datasets(section, board)] if len(board.datasets) > 1 else []
-    if section.collection.own:
-        figures += size_figures(section, board)
+    figures = [over_datasets(view, board)] if len(board.datasets) > 1 else []
+    if view.collection.own:
+        figures += size_figures(view, board)
     return Page(
         url,
         f"{_TITLE}: {route_name(board.route)}",
         _SUMMARY,
         "atlas/board.html",
         {
-            "section": section,
+            "view": view,
             "board": board,
             "table": published_table(explorer),
             "figures": figures,
@@ -132,26 +130,26 @@ def _board_page(section: Section, board: AtlasBoard) -> Page:
     )
 
 
-def _analysis_page(section: Section, analysis: Analysis) -> Page:
-    boards = section.boards[:1] if analysis.once else section.boards
-    parts = [(board, shown) for board in boards if (shown := analysis.show(section, board))]
+def _analysis_page(view: AtlasView, analysis: Analysis) -> Page:
+    boards = view.boards[:1] if analysis.once else view.boards
+    parts = [(board, shown) for board in boards if (shown := analysis.show(view, board))]
     return Page(
-        section.url(analysis.id),
+        view.url(analysis.id),
         analysis.title,
         analysis.question,
         "atlas/analysis.html",
-        {"section": section, "analysis": analysis, "parts": parts},
+        {"view": view, "analysis": analysis, "parts": parts},
     )
 
 
-def _metrics_page(section: Section) -> Page:
+def _metrics_page(view: AtlasView) -> Page:
     return Page(
         f"{URL}metrics/",
         "Atlas metrics and routes",
         f"The three routes, and the definitions and weaknesses of {', '.join(METRICS)}.",
         "atlas/metrics.html",
         {
-            "section": section,
+            "view": view,
             "routes": route_cards(),
             "categories": CATEGORIES,
             "metrics": METRICS,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bench.metrics.atlas.catalog import SCORED
 from bench.report.shading import shades
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.analyses.sizes import by_size, sweeps
 from bench.tracks.atlas.pages.figure import (
     SHOWN_SCORES,
@@ -18,11 +18,11 @@ from bench.tracks.atlas.pages.figure import (
     unshaded,
     up_to,
 )
-from bench.tracks.atlas.pages.section import SCORE_NAMES, Section
+from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
 from bench.tracks.atlas.ranking import OVERALL
 
 
-def over_datasets(section: Section, board: AtlasBoard) -> Figure:
+def over_datasets(view: AtlasView, board: RouteBoard) -> Figure:
     order = board.standings.index[board.standings["datasets"] > 0]
     overall = board.table.pivot(index="entry", columns="dataset", values=OVERALL)
     ranks = board.ranks.groupby("entry")[list(SHOWN_SCORES)]
@@ -32,14 +32,14 @@ def over_datasets(section: Section, board: AtlasBoard) -> Figure:
         "Its overall score on each dataset, in orange below 0; and the mean and standard deviation "
         "over datasets of its rank by each score, where 1 is best.",
         {
-            "Score by dataset": section.heatmap(overall.reindex(order), up_to(1)),
-            "Mean rank": section.heatmap(mean, by_rank, one_decimal),
-            "SD of rank": section.heatmap(sd, unshaded, one_decimal),
+            "Score by dataset": view.heatmap(overall.reindex(order), up_to(1)),
+            "Mean rank": view.heatmap(mean, by_rank, one_decimal),
+            "SD of rank": view.heatmap(sd, unshaded, one_decimal),
         },
     )
 
 
-def on_one_dataset(section: Section, board: AtlasBoard) -> Iterator[Figure]:
+def on_one_dataset(view: AtlasView, board: RouteBoard) -> Iterator[Figure]:
     order = board.placed.index
     scores = board.placed[[OVERALL, "without_narrow", *SHOWN_SCORES[1:]]].rename_axis(
         columns="score"
@@ -58,17 +58,17 @@ def on_one_dataset(section: Section, board: AtlasBoard) -> Iterator[Figure]:
         "Best first. A scaled metric is 0 at the worst baseline and 1 at the best, and is shaded "
         "up to 1. Orange is below 0. Raw values are shaded within their column.",
         {
-            "Categories": section.heatmap(scores, up_to(1)),
-            "Scaled metrics": section.heatmap(by_metric("scaled"), up_to(1)),
-            "Raw metrics": section.heatmap(
+            "Categories": view.heatmap(scores, up_to(1)),
+            "Scaled metrics": view.heatmap(by_metric("scaled"), up_to(1)),
+            "Raw metrics": view.heatmap(
                 by_metric("value"), lambda v: np.apply_along_axis(shades, 0, v), three_decimals
             ),
         },
     )
-    yield from size_figures(section, board)
+    yield from size_figures(view, board)
 
 
-def size_figures(section: Section, board: AtlasBoard) -> Iterator[Figure]:
+def size_figures(view: AtlasView, board: RouteBoard) -> Iterator[Figure]:
     """Of one dataset's board: one, if any selector but the random one has several sizes."""
     swept = sweeps(board)
     if (swept["method"] != "random").any():
@@ -82,7 +82,7 @@ def size_figures(section: Section, board: AtlasBoard) -> Iterator[Figure]:
             "The scores of each selector that was run at several sizes, from that with the "
             "highest overall score at any.",
             {
-                name: section.heatmap(by_size(own.reindex(order)), up_to(1))
+                name: view.heatmap(by_size(own.reindex(order)), up_to(1))
                 for name, own in tables.items()
             },
         )

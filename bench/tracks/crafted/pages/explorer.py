@@ -10,13 +10,13 @@ from bench.report.explorer.columns import OVERALL_GROUP
 from bench.report.explorer.model import Column, Explorer, Group, Note, Preset, Unit
 from bench.report.page import slug
 from bench.tracks.crafted.board import crafted_standings
-from bench.tracks.crafted.pages.dataset import Dataset
+from bench.tracks.crafted.pages.view import CraftedView
 
 _REGIONS = Group("regions", "Mean rank by region", hue=0)
 _COUNTS, _GENES = Group("counts", "Clusters found"), Group("genes", "Genes", hue=3)
 
 
-def explorer_of(dataset: Dataset) -> Explorer:
+def explorer_of(dataset: CraftedView) -> Explorer:
     board, designs = dataset.board, dataset.board.designs
     return Explorer(
         name=f"cellboard-crafted-{slug(board.dataset)}",
@@ -29,7 +29,7 @@ def explorer_of(dataset: Dataset) -> Explorer:
     )
 
 
-def _columns(dataset: Dataset) -> Iterator[Column]:
+def _columns(dataset: CraftedView) -> Iterator[Column]:
     board, designs = dataset.board, dataset.board.designs
     ranks, layout = board.ranks, dataset.layout(designs)
 
@@ -91,7 +91,7 @@ def _columns(dataset: Dataset) -> Iterator[Column]:
     yield rank("z_rank", "Rank by Z", apart, by_z, layer="ranks", notes=notes("Z"))
 
 
-def _presets(dataset: Dataset) -> Iterator[Preset]:
+def _presets(dataset: CraftedView) -> Iterator[Preset]:
     designs, ranks = dataset.board.designs, dataset.board.ranks
 
     def preset(name: str, label: str, chosen: list[str]) -> Preset:

@@ -7,7 +7,7 @@ from bench.datasets.designs import DESIGNS, RECIPES, REGIONS, SIZES
 from bench.report.maps import maps_json
 from bench.report.plot import Plot, Scale, Series, round_ticks
 from bench.report.wording import counted
-from bench.tracks.crafted.pages.dataset import Dataset
+from bench.tracks.crafted.pages.view import CraftedView
 from bench.tracks.crafted.protocol import MAPPED, PAPERS_SELECTORS
 
 
@@ -34,7 +34,7 @@ def regions_plot(genes: pd.DataFrame) -> Plot:
     )
 
 
-def z_plots(dataset: Dataset) -> dict[str, Plot]:
+def z_plots(dataset: CraftedView) -> dict[str, Plot]:
     """Z against the number of crafted genes, by the name of each recipe that has any."""
     ranked = [row.id for row in dataset.selectors.values() if row.ranked]
     # The paper's selectors keep their colours from page to page.
@@ -54,7 +54,7 @@ def z_plots(dataset: Dataset) -> dict[str, Plot]:
     return plots
 
 
-def design_maps(dataset: Dataset) -> tuple[dict[str, list[str]], str]:
+def design_maps(dataset: CraftedView) -> tuple[dict[str, list[str]], str]:
     """By the name of each mapped design, the selectors that have a map; and the maps' JSON."""
     stored = dict(iter(dataset.board.maps.groupby(["design", "method"])))
     keys = [(design, each) for design in MAPPED for each in dataset.selectors]

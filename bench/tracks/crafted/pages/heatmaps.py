@@ -9,14 +9,14 @@ from bench.datasets.designs import DESIGNS, REGIONS
 from bench.report.heatmap import Heading, Heatmap, Square, squares
 from bench.report.shading import DEEPEST, shades
 from bench.report.wording import counted, number
-from bench.tracks.crafted.pages.dataset import Dataset
+from bench.tracks.crafted.pages.view import CraftedView
 from bench.tracks.crafted.protocol import UNCRAFTED, WHOLE
 
 _RIGHT_K = 5
 """The shade of a right number of clusters. A wrong one takes the hue of a loss."""
 
 
-def ranks_by_region(dataset: Dataset) -> Heatmap:
+def ranks_by_region(dataset: CraftedView) -> Heatmap:
     standings, ranks = dataset.board.standings, dataset.board.ranks
     sizes = {"mean_rank": ranks["design"].nunique(), **ranks.groupby("region")["design"].nunique()}
     names = {"mean_rank": "Overall"} | {
@@ -35,7 +35,7 @@ def ranks_by_region(dataset: Dataset) -> Heatmap:
     return Heatmap("Selector", rows, columns, squares(values, levels, number))
 
 
-def by_design(dataset: Dataset) -> dict[str, Heatmap]:
+def by_design(dataset: CraftedView) -> dict[str, Heatmap]:
     """By metric."""
     designs = dataset.board.designs
     columns = [Heading(DESIGNS[d].recipe.name, detail=f"{DESIGNS[d].size} genes") for d in designs]
@@ -49,7 +49,7 @@ def by_design(dataset: Dataset) -> dict[str, Heatmap]:
     return {name: Heatmap("Selector", _rows(dataset), columns, own) for name, own in tables.items()}
 
 
-def uncrafted(dataset: Dataset) -> Heatmap | None:
+def uncrafted(dataset: CraftedView) -> Heatmap | None:
     """MultiK on the base and on all cells, and DiProPerm between cell types."""
     values = dataset.board.values
     columns, parts = [], []
@@ -67,25 +67,25 @@ def uncrafted(dataset: Dataset) -> Heatmap | None:
     return Heatmap("Selector", _rows(dataset), columns, cells) if columns else None
 
 
-def _rows(dataset: Dataset) -> list[Heading]:
+def _rows(dataset: CraftedView) -> list[Heading]:
     return [
         Heading(row.name, row.url, "" if row.ranked else "control")
         for row in dataset.selectors.values()
     ]
 
 
-def _cluster_counts(dataset: Dataset, designs: list[str]) -> list[list[Square]]:
+def _cluster_counts(dataset: CraftedView, designs: list[str]) -> list[list[Square]]:
     errors = dataset.layout(designs).matrix(dataset.board.values, "k_error")
     levels = np.where(errors == 0, _RIGHT_K, -np.minimum(errors, DEEPEST))
     return _squares(dataset, "k_low", designs, lambda _: levels, 0)
 
 
-def _separations(dataset: Dataset, designs: list[str]) -> list[list[Square]]:
+def _separations(dataset: CraftedView, designs: list[str]) -> list[list[Square]]:
     return _squares(dataset, "Z", designs, partial(np.apply_along_axis, shades, 0), 1)
 
 
 def _squares(
-    dataset: Dataset,
+    dataset: CraftedView,
     metric: str,
     designs: list[str],
     shade: Callable[[np.ndarray], np.ndarray],

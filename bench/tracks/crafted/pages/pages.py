@@ -8,15 +8,15 @@ from bench.report.page import Page, TrackSite, macros_of, parquet_files, records
 from bench.results.load import TrackResults
 from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.pages import figures, heatmaps
-from bench.tracks.crafted.pages.dataset import URL, Dataset
 from bench.tracks.crafted.pages.explorer import explorer_of
 from bench.tracks.crafted.pages.findings import compare
+from bench.tracks.crafted.pages.view import URL, CraftedView
 
 _DOWNLOADS = ("scores", "ranks", "standings", "candidates", "jobs")
 
 
 def site(results: TrackResults) -> TrackSite:
-    datasets = list(map(Dataset, crafted_boards(results.tables)))
+    datasets = list(map(CraftedView, crafted_boards(results.tables)))
     pages = [_dataset_page(each, datasets) for each in datasets]
     macros = macros_of("crafted/shared.html", datasets=datasets, records=records)
     if not datasets:
@@ -24,7 +24,7 @@ def site(results: TrackResults) -> TrackSite:
     return TrackSite(results, [_findings_page(datasets), *pages], URL, macros)
 
 
-def _findings_page(datasets: list[Dataset]) -> Page:
+def _findings_page(datasets: list[CraftedView]) -> Page:
     findings = compare([dataset.board for dataset in datasets])
     return Page(
         URL,
@@ -45,7 +45,7 @@ def _findings_page(datasets: list[Dataset]) -> Page:
     )
 
 
-def _dataset_page(dataset: Dataset, datasets: list[Dataset]) -> Page:
+def _dataset_page(dataset: CraftedView, datasets: list[CraftedView]) -> Page:
     board = dataset.board
     explorer = explorer_of(dataset) if board.designs and not board.invalid else None
     mapped, maps = figures.design_maps(dataset)

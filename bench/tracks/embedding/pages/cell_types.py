@@ -8,7 +8,7 @@ from bench.metrics.embedding.catalog import METRICS
 from bench.report.heatmap import Heading, Heatmap, squares
 from bench.report.shading import DEEPEST
 from bench.report.wording import counted, signed
-from bench.tracks.embedding.pages.collection import Collection
+from bench.tracks.embedding.pages.view import EmbeddingView
 
 # In a smaller cell type, one cell moves a score by over 0.1, and such noise would fill the list.
 FEWEST_CELLS = 10
@@ -16,7 +16,7 @@ _SHOWN = 10
 _METRICS = [metric for metric in METRICS.values() if metric.per_label]
 
 
-def losses(collection: Collection) -> dict[str, Heatmap]:
+def losses(collection: EmbeddingView) -> dict[str, Heatmap]:
     """By method, for those that can be compared: its values less the baseline's, worst first."""
     board = collection.board
     sizes = board.composition.groupby(["dataset", "label"])["cells"].sum()
@@ -35,7 +35,7 @@ def losses(collection: Collection) -> dict[str, Heatmap]:
     return heatmaps
 
 
-def _worst(collection: Collection, differences: pd.DataFrame, sizes: pd.Series) -> Heatmap:
+def _worst(collection: EmbeddingView, differences: pd.DataFrame, sizes: pd.Series) -> Heatmap:
     shares = differences / [metric.high - metric.low for metric in _METRICS]
     mean = shares.mean(axis=1).round(4)
     worst = mean[mean < 0].nsmallest(_SHOWN).index

@@ -14,13 +14,13 @@ from bench.report.maps import maps_json
 from bench.report.page import Page
 from bench.report.shading import DEEPEST, shades
 from bench.report.wording import counted, number
-from bench.tracks.embedding.pages.collection import Collection
 from bench.tracks.embedding.pages.datasets import ScoredDataset
 from bench.tracks.embedding.pages.explorer import HUES
 from bench.tracks.embedding.pages.methods import Method
+from bench.tracks.embedding.pages.view import EmbeddingView
 
 
-def dataset_list(collections: list[Collection]) -> Page:
+def dataset_list(collections: list[EmbeddingView]) -> Page:
     winners = {}
     for collection in collections:
         for dataset, ranks in collection.board.ranks.groupby("dataset"):
@@ -36,7 +36,7 @@ def dataset_list(collections: list[Collection]) -> Page:
     )
 
 
-def dataset_pages(collection: Collection, explorer: Explorer) -> Iterator[Page]:
+def dataset_pages(collection: EmbeddingView, explorer: Explorer) -> Iterator[Page]:
     board = collection.board
     failures = board.values[board.values["status"] == "failed"]
     tables = [dict(iter(table.groupby("dataset"))) for table in (board.labels, board.maps)]
@@ -65,7 +65,7 @@ def dataset_pages(collection: Collection, explorer: Explorer) -> Iterator[Page]:
         )
 
 
-def _among(collection: Collection, rows: pd.DataFrame) -> list[Method]:
+def _among(collection: EmbeddingView, rows: pd.DataFrame) -> list[Method]:
     """The methods that have any of these rows, in the order of the leaderboard."""
     present = set(rows["method"].unique())
     return [method for method in collection.methods.values() if method.id in present]
@@ -90,7 +90,7 @@ def _composition(dataset: ScoredDataset) -> Heatmap:
 
 
 def _by_label(
-    collection: Collection, dataset: ScoredDataset, labels: pd.DataFrame, failed: pd.DataFrame
+    collection: EmbeddingView, dataset: ScoredDataset, labels: pd.DataFrame, failed: pd.DataFrame
 ) -> list[tuple[Metric, Heatmap]]:
     """Cell types × ranked methods, for each metric that has values by cell type."""
     methods = [m for m in _among(collection, pd.concat([labels, failed])) if m.ranked]
@@ -109,7 +109,7 @@ def _by_label(
     return heatmaps
 
 
-def _maps(collection: Collection, dataset: ScoredDataset, maps: pd.DataFrame) -> str:
+def _maps(collection: EmbeddingView, dataset: ScoredDataset, maps: pd.DataFrame) -> str:
     by_method = maps.groupby("method")
     return maps_json(
         [by_method.get_group(method.id) for method in _among(collection, maps)],

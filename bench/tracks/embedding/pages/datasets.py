@@ -8,7 +8,7 @@ from bench.datasets.catalog import DatasetCard, dataset_cards
 from bench.report.explorer.model import Unit
 from bench.report.page import slug
 from bench.report.wording import counted, dataset_name
-from bench.tracks.embedding.board import Board
+from bench.tracks.embedding.board import EmbeddingBoard
 
 _BIOLOGICAL = "The batches are partly biological, so mixing them also removes biology."
 
@@ -24,7 +24,7 @@ class ScoredDataset(Unit):
         return int(self.composition.to_numpy().sum())
 
 
-def datasets_of(board: Board) -> dict[str, ScoredDataset]:
+def datasets_of(board: EmbeddingBoard) -> dict[str, ScoredDataset]:
     """By id, in order of name."""
     stored = dict(iter(board.composition.groupby("dataset")))
     datasets = [

@@ -13,8 +13,8 @@ from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
 from bench.report.page import Page, slug
 from bench.results.grouping import of_datasets
-from bench.tracks.embedding.pages.collection import Collection
 from bench.tracks.embedding.pages.methods import TYPES
+from bench.tracks.embedding.pages.view import EmbeddingView
 from bench.tracks.embedding.ranking import standings
 
 HUES = {family: hue for hue, family in enumerate(FAMILIES)}
@@ -23,7 +23,9 @@ _RUN = Group("run", "Coverage and cost")
 _DOWNLOADS = ("scores", "ranks", "standings", "labels", "jobs", "composition")
 
 
-def explorer_page(collection: Collection, explorer: Explorer, others: list[Collection]) -> Page:
+def explorer_page(
+    collection: EmbeddingView, explorer: Explorer, others: list[EmbeddingView]
+) -> Page:
     url = collection.url("explorer")
     downloads = {name: getattr(collection.board, name) for name in _DOWNLOADS}
     jobs = collection.board.jobs
@@ -47,7 +49,7 @@ def explorer_page(collection: Collection, explorer: Explorer, others: list[Colle
     )
 
 
-def explorer_of(collection: Collection) -> Explorer:
+def explorer_of(collection: EmbeddingView) -> Explorer:
     board, layout = collection.board, collection.layout
     ranked = board.jobs[~board.jobs["method_type"].isin(UNRANKED_TYPES)]
     rank = headline_column(layout, "tissue", board.ranks, ranked)
@@ -124,7 +126,7 @@ def _run(layout: Layout, jobs: pd.DataFrame) -> list[Column]:
     ]
 
 
-def _presets(collection: Collection) -> Iterator[Preset]:
+def _presets(collection: EmbeddingView) -> Iterator[Preset]:
     datasets, ranks = collection.datasets.values(), collection.board.ranks
     for key, name, chosen in (
         ("all", "All tissues", [d.id for d in datasets]),

@@ -12,16 +12,16 @@ from bench.metrics.embedding.catalog import FAMILIES
 from bench.report.heatmap import Heatmap
 from bench.report.page import Page, records
 from bench.tracks.embedding.pages.cell_types import FEWEST_CELLS, losses
-from bench.tracks.embedding.pages.collection import Collection
 from bench.tracks.embedding.pages.explorer import HUES
 from bench.tracks.embedding.pages.methods import TYPES, Method
+from bench.tracks.embedding.pages.view import EmbeddingView
 
 
 @dataclass(frozen=True)
 class Showing:
     """One method's results in one collection."""
 
-    collection: Collection
+    collection: EmbeddingView
     method: Method
     jobs: list[dict[str, Any]]
     """A job for each dataset, with the `ScoredDataset` and its row of `ranks`, if any."""
@@ -54,8 +54,8 @@ class Showing:
         return " \\\n  ".join(lines)
 
 
-def method_list(collections: list[Collection]) -> Page:
-    methods: dict[str, tuple[Method, Collection]] = {}
+def method_list(collections: list[EmbeddingView]) -> Page:
+    methods: dict[str, tuple[Method, EmbeddingView]] = {}
     for collection in collections:
         for method in collection.methods.values():
             methods.setdefault(method.id, (method, collection))
@@ -69,7 +69,7 @@ def method_list(collections: list[Collection]) -> Page:
     )
 
 
-def method_pages(collections: list[Collection]) -> Iterator[Page]:
+def method_pages(collections: list[EmbeddingView]) -> Iterator[Page]:
     showings = defaultdict(list)
     for collection in collections:
         for showing in _showings(collection):
@@ -92,7 +92,7 @@ def method_pages(collections: list[Collection]) -> Iterator[Page]:
         )
 
 
-def _showings(collection: Collection) -> Iterator[Showing]:
+def _showings(collection: EmbeddingView) -> Iterator[Showing]:
     board = collection.board
     columns = ["method", "dataset", *FAMILIES, "aggregate_rank", "baseline_rank"]
     ranks = {(row["method"], row["dataset"]): row for row in records(board.ranks[columns])}

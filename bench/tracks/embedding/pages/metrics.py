@@ -6,9 +6,9 @@ import pandas as pd
 
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.report.page import Page
-from bench.tracks.embedding.pages.collection import Collection
 from bench.tracks.embedding.pages.explorer import HUES
 from bench.tracks.embedding.pages.methods import Method
+from bench.tracks.embedding.pages.view import EmbeddingView
 
 
 class Control(NamedTuple):
@@ -21,7 +21,7 @@ class Control(NamedTuple):
 class ControlComparison(NamedTuple):
     """Means of one metric, all over the same datasets."""
 
-    collection: Collection
+    collection: EmbeddingView
     datasets: int
     worst: float
     best: float
@@ -29,7 +29,7 @@ class ControlComparison(NamedTuple):
     controls: list[Control]
 
 
-def metrics_page(collections: list[Collection]) -> Page:
+def metrics_page(collections: list[EmbeddingView]) -> Page:
     evidence: dict[str, list[ControlComparison]] = {metric: [] for metric in METRICS}
     for collection in collections:
         for metric, rows in collection.board.values.dropna(subset="value").groupby("metric"):
@@ -51,7 +51,7 @@ def metrics_page(collections: list[Collection]) -> Page:
     )
 
 
-def _evidence(collection: Collection, values: pd.DataFrame) -> ControlComparison | None:
+def _evidence(collection: EmbeddingView, values: pd.DataFrame) -> ControlComparison | None:
     methods = [collection.methods[method] for method in values]
     controls = [method for method in methods if method.type == "control"]
     values = values.dropna(subset=[control.id for control in controls])

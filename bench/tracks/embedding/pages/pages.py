@@ -4,18 +4,18 @@ from bench.embedders.catalog import BASELINE_OF_TYPE
 from bench.report.page import Page, TrackSite, macros_of
 from bench.results.load import TrackResults
 from bench.tracks.embedding.board import boards
-from bench.tracks.embedding.pages.collection import Collection
 from bench.tracks.embedding.pages.dataset_pages import dataset_list, dataset_pages
 from bench.tracks.embedding.pages.explorer import explorer_of, explorer_page
 from bench.tracks.embedding.pages.method_pages import method_list, method_pages
 from bench.tracks.embedding.pages.metrics import metrics_page
 from bench.tracks.embedding.pages.ranks import ranks_page
+from bench.tracks.embedding.pages.view import EmbeddingView
 from bench.tracks.embedding.pages.wanted import wanted_page
 
 
 def site(results: TrackResults) -> TrackSite:
     collections = [
-        Collection(board, results, first=index == 0)
+        EmbeddingView(board, results, first=index == 0)
         for index, board in enumerate(boards(results.tables))
     ]
     pages = []

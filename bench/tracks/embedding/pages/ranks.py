@@ -11,13 +11,13 @@ from bench.report.page import Page
 from bench.report.scatter import Point, ScatterAxis, pareto_front, scatter
 from bench.report.shading import shades
 from bench.report.wording import counted, number
-from bench.tracks.embedding.pages.collection import Collection
+from bench.tracks.embedding.pages.view import EmbeddingView
 from bench.tracks.embedding.reweighting import biology_and_batch, win_shares
 
 _RANK = "Mean aggregate rank"
 
 
-def ranks_page(collection: Collection, explorer: Explorer, others: list[Collection]) -> Page:
+def ranks_page(collection: EmbeddingView, explorer: Explorer, others: list[EmbeddingView]) -> Page:
     mixing, costs = _mixing(collection), _costs(collection)
     front = pareto_front(costs)
     shares = win_shares(collection.board.ranks)
@@ -53,7 +53,7 @@ def ranks_page(collection: Collection, explorer: Explorer, others: list[Collecti
     )
 
 
-def _by_dataset(collection: Collection, explorer: Explorer) -> Heatmap:
+def _by_dataset(collection: EmbeddingView, explorer: Explorer) -> Heatmap:
     methods = list(collection.methods.values())[: len(collection.standings)]
     ranks = explorer.headline.values[: len(methods)]
     cells = squares(ranks, shades(-ranks), number)
@@ -69,7 +69,7 @@ def _by_dataset(collection: Collection, explorer: Explorer) -> Heatmap:
     )
 
 
-def _mixing(collection: Collection) -> list[Point]:
+def _mixing(collection: EmbeddingView) -> list[Point]:
     means = biology_and_batch(collection.board.ranks)
     return [
         Point(
@@ -85,7 +85,7 @@ def _mixing(collection: Collection) -> list[Point]:
     ]
 
 
-def _costs(collection: Collection) -> list[Point]:
+def _costs(collection: EmbeddingView) -> list[Point]:
     jobs = collection.board.jobs
     timed = jobs[(jobs["status"] != "undefined") & (jobs["cpu_seconds"] > 0)].groupby("method")
     points = []

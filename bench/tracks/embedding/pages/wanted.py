@@ -7,12 +7,12 @@ from bench.embedders.catalog import UNRANKED_TYPES, method_cards
 from bench.embedders.wanted import wanted_cards
 from bench.report.community import COMMUNITY_BADGES
 from bench.report.page import Page
-from bench.tracks.embedding.pages.collection import Collection
+from bench.tracks.embedding.pages.view import EmbeddingView
 
 SCHEMA_FILE = "method.schema.json"
 
 
-def wanted_page(collections: list[Collection]) -> Page:
+def wanted_page(collections: list[EmbeddingView]) -> Page:
     present = {method for collection in collections for method in collection.methods}
     built_in = [card for card in method_cards().values() if card.type not in UNRANKED_TYPES]
     elsewhere = [card for card in wanted_cards().values() if not card.has_loader]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.figure import Figure
-from bench.tracks.atlas.pages.section import Section
+from bench.tracks.atlas.pages.view import AtlasView
 
 SIZE_GRID = " ".join(f"-n {n}" for n in (100, 200, 500, 1000, 2000, 5000, 10_000, 15_000))
 
@@ -28,7 +28,7 @@ class Analysis:
     """What a folder must hold, as the end of a sentence."""
     options: str
     """Those of `bench run atlas` that make it."""
-    show: Callable[[Section, AtlasBoard], Shown | None]
+    show: Callable[[AtlasView, RouteBoard], Shown | None]
     """None where the board lacks the runs."""
     once: bool = False
     """Whether the first route that has it is enough."""

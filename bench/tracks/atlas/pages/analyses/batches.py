@@ -4,18 +4,18 @@ import pandas as pd
 
 from bench.report.wording import dataset_name, signed
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.collection import keyed
 from bench.tracks.atlas.pages.advice import cautions
 from bench.tracks.atlas.pages.analyses.analysis import Analysis, Shown
 from bench.tracks.atlas.pages.figure import SHOWN_SCORES, Figure, mean_scores, up_to
-from bench.tracks.atlas.pages.section import Section
+from bench.tracks.atlas.pages.view import AtlasView
 from bench.tracks.atlas.ranking import OVERALL
 
 _SUFFIX = "-batch"
 
 
-def batch_gains(board: AtlasBoard) -> pd.DataFrame:
+def batch_gains(board: RouteBoard) -> pd.DataFrame:
     """By dataset and standard entry, the scores of its batch-aware twin less its own."""
     table = board.table
     twins = table[
@@ -28,7 +28,7 @@ def batch_gains(board: AtlasBoard) -> pd.DataFrame:
     return (aware - standard).dropna(subset=OVERALL).reset_index()
 
 
-def _show(section: Section, board: AtlasBoard) -> Shown | None:
+def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     if (gains := batch_gains(board)).empty:
         return None
     tables = {dataset_name(dataset): own for dataset, own in gains.groupby("dataset")}
@@ -40,13 +40,13 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
             f"Selecting by batch scores higher (blue) in {(gains[OVERALL].round(9) > 0).sum()} of "
             f"{len(gains)} pairs, and the median difference is {signed(gains[OVERALL].median())}. "
             "No test is applied. Cell Ranger by batch is also a baseline.",
-            {"Overall": section.heatmap(overall, up_to(0.5), signed)},
+            {"Overall": view.heatmap(overall, up_to(0.5), signed)},
         ),
         Figure(
             "By category",
             "The same difference, in each score.",
             {
-                name: section.heatmap(mean_scores(own, "entry"), up_to(0.5), signed)
+                name: view.heatmap(mean_scores(own, "entry"), up_to(0.5), signed)
                 for name, own in tables.items()
             },
         ),

@@ -5,12 +5,12 @@ from itertools import combinations
 import pandas as pd
 
 from bench.report.wording import dataset_name, signed
-from bench.tracks.atlas.board import AtlasBoard, parent_of
+from bench.tracks.atlas.board import RouteBoard, parent_of
 from bench.tracks.atlas.pages.advice import cautions
 from bench.tracks.atlas.pages.analyses.analysis import Analysis, Shown
 from bench.tracks.atlas.pages.analyses.overlap import jaccard
 from bench.tracks.atlas.pages.figure import SHOWN_SCORES, Figure, by_rank, one_decimal, up_to
-from bench.tracks.atlas.pages.section import SCORE_NAMES, Section
+from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
 
 _NO_MARKERS = (
     "The paper's Figure 5c, the share of each cell type's published markers that is selected, is "
@@ -18,7 +18,7 @@ _NO_MARKERS = (
 )
 
 
-def overlaps(family: AtlasBoard) -> pd.DataFrame:
+def overlaps(family: RouteBoard) -> pd.DataFrame:
     """By entry, the Jaccard index of its genes on each two of the datasets."""
     sets = family.ranked(family.collection.genes)
     rows = {}
@@ -29,7 +29,7 @@ def overlaps(family: AtlasBoard) -> pd.DataFrame:
     return pd.DataFrame(list(rows.values()), pd.Index(rows, name="entry"), pairs, float)
 
 
-def milo_by_label(family: AtlasBoard) -> dict[str, pd.DataFrame]:
+def milo_by_label(family: RouteBoard) -> dict[str, pd.DataFrame]:
     """By dataset, entries × unseen labels. Random sets are averaged."""
     rows = family.ranked(family.collection.labels)
     return {
@@ -38,7 +38,7 @@ def milo_by_label(family: AtlasBoard) -> dict[str, pd.DataFrame]:
     }
 
 
-def _figures(section: Section, family: AtlasBoard, order: pd.Index) -> list[Figure]:
+def _figures(view: AtlasView, family: RouteBoard, order: pd.Index) -> list[Figure]:
     whole, *subsets = family.datasets
     order = order[order.isin(family.table["entry"])]
     ranks = {
@@ -51,32 +51,31 @@ def _figures(section: Section, family: AtlasBoard, order: pd.Index) -> list[Figu
             f"Ranks in {dataset_name(whole)} and its lineages",
             "Each dataset is scaled by its own baselines. The order is the board's; 1 is best.",
             {
-                name: section.heatmap(own.reindex(order), by_rank, one_decimal)
+                name: view.heatmap(own.reindex(order), by_rank, one_decimal)
                 for name, own in ranks.items()
             },
         ),
         Figure(
             "Does a selector choose the same genes?",
             "The Jaccard index of its genes on each two datasets.",
-            {"Overlap": section.heatmap(shared.reindex(order[order.isin(shared.index)]), up_to(1))},
+            {"Overlap": view.heatmap(shared.reindex(order[order.isin(shared.index)]), up_to(1))},
         ),
     ]
     milo = milo_by_label(family)
     panels = {
-        dataset_name(each): section.heatmap(own.reindex(order), up_to(1))
-        for each, own in milo.items()
+        dataset_name(each): view.heatmap(own.reindex(order), up_to(1)) for each, own in milo.items()
     }
     for subset in (each for each in subsets if {each, whole} <= milo.keys()):
         if not (gain := (milo[subset] - milo[whole]).dropna(axis=1, how="all")).empty:
             name = f"{dataset_name(subset)}, less the whole"
-            panels[name] = section.heatmap(gain.reindex(order), up_to(1), signed)
+            panels[name] = view.heatmap(gain.reindex(order), up_to(1), signed)
     if panels:
         note = "Raw MILO of each unseen label: the share of its neighbourhoods that stand out."
         figures.append(Figure("Are unseen cell types easier to find in a lineage?", note, panels))
     return figures
 
 
-def _show(section: Section, board: AtlasBoard) -> Shown | None:
+def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     families = [
         board.only(whole, *subsets)
         for whole in board.datasets
@@ -85,7 +84,7 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
     if not families:
         return None
     datasets = [each for family in families for each in family.datasets]
-    figures = [f for family in families for f in _figures(section, family, board.standings.index)]
+    figures = [f for family in families for f in _figures(view, family, board.standings.index)]
     return Shown(datasets, figures, cautions=[*cautions(board.only(*datasets)), _NO_MARKERS])
 
 

@@ -5,11 +5,11 @@ import pandas as pd
 
 from bench.metrics.atlas.catalog import METRICS, SCORED
 from bench.report.wording import signed
-from bench.tracks.atlas.board import AtlasBoard
-from bench.tracks.atlas.collection import AtlasCollection
+from bench.tracks.atlas.board import RouteBoard
+from bench.tracks.atlas.collection import ScaledCollection
 from bench.tracks.atlas.pages.analyses.analysis import SIZE_GRID, Analysis, Shown
 from bench.tracks.atlas.pages.figure import Figure, up_to
-from bench.tracks.atlas.pages.section import Section
+from bench.tracks.atlas.pages.view import AtlasView
 from bench.tracks.atlas.protocol import BENCHMARK_SEED
 
 # Any two points correlate perfectly.
@@ -18,7 +18,7 @@ _QUERY_SIDE = [m.id for m in METRICS.values() if m.family not in ("batch", "bio"
 _OF_QUERY = ["log query cells", "query batches", "unseen labels"]
 
 
-def gene_sets(board: AtlasBoard, method: str) -> pd.DataFrame:
+def gene_sets(board: RouteBoard, method: str) -> pd.DataFrame:
     """Raw values by dataset and set: a selector's sets that have all metrics, and all genes."""
     scores = board.within(board.collection.scores)
     scores = scores[scores["method"].isin([method, "all"]) & (scores["seed"] == BENCHMARK_SEED)]
@@ -63,7 +63,7 @@ def technical_correlations(sets: pd.DataFrame, traits: pd.DataFrame) -> pd.DataF
     return pd.concat(parts)
 
 
-def _traits(collection: AtlasCollection, dataset: str) -> dict[str, float]:
+def _traits(collection: ScaledCollection, dataset: str) -> dict[str, float]:
     cells = collection.cells(dataset)
     reference, query = (cells[cells["part"] == part] for part in ("reference", "query"))
     return {
@@ -77,22 +77,22 @@ def _traits(collection: AtlasCollection, dataset: str) -> dict[str, float]:
     }
 
 
-def _show(section: Section, board: AtlasBoard) -> Shown | None:
+def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     random, seurat = gene_sets(board, "random"), gene_sets(board, "scanpy-seurat")
     if random.empty:
         return None
     datasets = list(random.index.unique("dataset"))
 
     def with_median(table: pd.DataFrame) -> pd.DataFrame:
-        named = table.rename(columns=lambda dataset: section.heading("dataset", dataset).name)
+        named = table.rename(columns=lambda dataset: view.heading("dataset", dataset).name)
         median = table.median(axis=1).rename("Median")
         return pd.concat([median, named], axis=1).rename_axis(index="metric", columns=None)
 
     def mean_and_sd(stacked: pd.DataFrame) -> dict:
         groups = stacked.groupby("metric", sort=False)
         return {
-            "Mean": section.heatmap(groups.mean(), up_to(1)),
-            "Standard deviation": section.heatmap(groups.std(), up_to(1)),
+            "Mean": view.heatmap(groups.mean(), up_to(1)),
+            "Standard deviation": view.heatmap(groups.std(), up_to(1)),
         }
 
     figures = [
@@ -100,7 +100,7 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
             "Observed range",
             "The highest less the lowest raw value, over random sets of every size and all genes. "
             "A metric of narrow range can't tell gene sets apart.",
-            {"Range": section.heatmap(with_median(observed_ranges(random)), up_to(0.5))},
+            {"Range": view.heatmap(with_median(observed_ranges(random)), up_to(0.5))},
         )
     ]
     if not seurat.empty:
@@ -109,7 +109,7 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
                 "Correlation with the number of genes",
                 "Pearson's, over scanpy seurat's sets and all genes. A metric near ±1 follows the "
                 "size of a set, and not which genes it holds.",
-                {"Size": section.heatmap(with_median(size_correlations(seurat)), up_to(1), signed)},
+                {"Size": view.heatmap(with_median(size_correlations(seurat)), up_to(1), signed)},
             )
         )
     cautions = [] if len(seurat) else ["The correlation with size needs scanpy-seurat's sets too."]

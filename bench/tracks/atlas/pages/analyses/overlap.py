@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.analyses.analysis import Analysis, Shown
 from bench.tracks.atlas.pages.figure import Figure, unshaded, up_to, whole_number
-from bench.tracks.atlas.pages.section import MEAN, Section
+from bench.tracks.atlas.pages.view import MEAN, AtlasView
 
 _THRESHOLDS = (5, 10, 15, 20, 25)
 
@@ -35,7 +35,7 @@ def genes_in_many(sets: pd.Series) -> pd.Series:
     return pd.Series({f"In {least} or more": (counts >= least).sum() for least in _THRESHOLDS})
 
 
-def _show(section: Section, board: AtlasBoard) -> Shown | None:
+def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     sets = board.ranked(board.collection.genes)
     chosen = sets[sets["method"] != "random"]
     if chosen["entry"].nunique() < 2:
@@ -58,7 +58,7 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
             "The Jaccard index: genes in both, over genes in either, on the datasets that have "
             "both. Rows are clustered by their means, with complete linkage.",
             {
-                name: section.heatmap(table.reindex(index=order, columns=order), up_to(1))
+                name: view.heatmap(table.reindex(index=order, columns=order), up_to(1))
                 for name, table in summaries.items()
             },
             dense=True,
@@ -66,7 +66,7 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
         Figure(
             "Genes that many sets share",
             "As in the paper, every set counts, with each random one and that of all genes.",
-            {"Genes": section.heatmap(shared.T.rename_axis("dataset"), unshaded, whole_number)},
+            {"Genes": view.heatmap(shared.T.rename_axis("dataset"), unshaded, whole_number)},
         ),
     ]
     sizes = chosen.pivot(index="entry", columns="dataset", values="size")
@@ -77,7 +77,7 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
                 "Selectors whose number of genes varies",
                 "Blue is more than the usual 2,000, and orange fewer, on a log scale.",
                 {
-                    "Sizes": section.heatmap(
+                    "Sizes": view.heatmap(
                         sizes.sort_values(MEAN, ascending=False),
                         lambda n: up_to(1)(np.log10(n / 2000)),
                         whole_number,

@@ -5,7 +5,7 @@ import pandas as pd
 from bench.metrics.atlas.catalog import SCORED
 from bench.report.wording import counted, route_name, signed
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.collection import keyed
 from bench.tracks.atlas.pages.advice import cautions
 from bench.tracks.atlas.pages.analyses.analysis import Analysis, Shown
@@ -18,7 +18,7 @@ from bench.tracks.atlas.pages.figure import (
     three_decimals,
     up_to,
 )
-from bench.tracks.atlas.pages.section import Section
+from bench.tracks.atlas.pages.view import AtlasView
 from bench.tracks.atlas.ranking import OVERALL, category_scores, ranks
 from bench.tracks.atlas.scaling import raw_values
 
@@ -26,7 +26,7 @@ SCVI = "scvi"
 _PAIR = ["dataset", "entry"]
 
 
-def shared_scores(scvi: AtlasBoard, route: str) -> pd.DataFrame:
+def shared_scores(scvi: RouteBoard, route: str) -> pd.DataFrame:
     """The stored scores of scVI and another route, of the metrics that both have on a dataset."""
     scores = scvi.collection.scores
     scores = scores[scores["dataset"].isin(scvi.datasets) & scores["route"].isin([SCVI, route])]
@@ -37,7 +37,7 @@ def shared_scores(scvi: AtlasBoard, route: str) -> pd.DataFrame:
     return scores[routes.groupby([scores["dataset"], scores["metric"]]).transform("nunique") == 2]
 
 
-def paired(scvi: AtlasBoard, route: str) -> pd.DataFrame:
+def paired(scvi: RouteBoard, route: str) -> pd.DataFrame:
     """Category scores on scVI's range, of the entries that have them along both routes."""
     table = keyed(category_scores(shared_scores(scvi, route), range_of=SCVI)).dropna(subset=OVERALL)
     return table[table.duplicated(_PAIR, keep=False)]
@@ -51,8 +51,8 @@ def less_scvi(table: pd.DataFrame) -> pd.DataFrame:
     return (scores[~is_scvi] - scores[is_scvi]).reset_index()
 
 
-def _show(section: Section, board: AtlasBoard) -> Shown | None:
-    scvi = next((each for each in section.boards if each.route == SCVI), None)
+def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
+    scvi = next((each for each in view.boards if each.route == SCVI), None)
     if not scvi or board is scvi or (table := paired(scvi, board.route)).empty:
         return None
     name, places = route_name(board.route), ranks(table)
@@ -76,31 +76,31 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
             f"{name} less scVI, by category",
             f"The mean difference over {counted(len(gains), 'pair')} of runs, each of one selector "
             "on one dataset. A metric that only one route has there is left out of both.",
-            {"Mean": section.heatmap(mean_scores(gains, "dataset"), up_to(1), signed)},
+            {"Mean": view.heatmap(mean_scores(gains, "dataset"), up_to(1), signed)},
         ),
         Figure(
             "Raw values",
             "Means over the same runs, which no range magnifies. Some metrics depend on the "
             "embedding's width, which is 30 for Symphony and 10 for the others.",
-            {"Raw": section.heatmap(means, lambda v: up_to(0.25)(v * [0, 0, 1]), three_decimals)},
+            {"Raw": view.heatmap(means, lambda v: up_to(0.25)(v * [0, 0, 1]), three_decimals)},
         ),
         Figure(
             "Scores on scVI's range",
             "Means over datasets, in the order of scVI's board. Orange is below 0.",
-            {"Difference": section.heatmap(by_entry(gains), up_to(1), signed)}
-            | {each: section.heatmap(own, up_to(1)) for each, own in by_route(table).items()},
+            {"Difference": view.heatmap(by_entry(gains), up_to(1), signed)}
+            | {each: view.heatmap(own, up_to(1)) for each, own in by_route(table).items()},
         ),
         Figure(
             "Ranks",
             "Within each route, on scVI's range; 1 is best. A gain is how many places higher a "
             f"selector stands along {name} than along scVI.",
             {
-                "Gain": section.heatmap(
+                "Gain": view.heatmap(
                     -by_entry(less_scvi(places)), up_to(len(order) / 2), lambda v: signed(v, 1)
                 )
             }
             | {
-                each: section.heatmap(own, by_rank, one_decimal)
+                each: view.heatmap(own, by_rank, one_decimal)
                 for each, own in by_route(places).items()
             },
         ),

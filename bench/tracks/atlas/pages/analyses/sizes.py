@@ -6,11 +6,11 @@ import pandas as pd
 from bench.report.plot import INK, N_COLOURS, Plot, Scale, Series, round_ticks
 from bench.report.wording import counted, dataset_name, signed
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.board import AtlasBoard
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.advice import cautions
 from bench.tracks.atlas.pages.analyses.analysis import SIZE_GRID, Analysis, Shown
 from bench.tracks.atlas.pages.figure import SHOWN_SCORES, Figure, up_to
-from bench.tracks.atlas.pages.section import SCORE_NAMES, Section
+from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
 from bench.tracks.atlas.ranking import OVERALL
 
 ALL_GENES = np.inf
@@ -18,13 +18,13 @@ _SERIES = ["dataset", "method"]
 _MOST_TICKS = 5
 
 
-def sweeps(board: AtlasBoard) -> pd.DataFrame:
+def sweeps(board: RouteBoard) -> pd.DataFrame:
     """The scores of each selector on each dataset where it has them at several sizes."""
     rows = board.within(board.collection.categories).dropna(subset=["n_genes", OVERALL])
     return rows[rows.groupby(_SERIES)["n_genes"].transform("size") > 1]
 
 
-def z_scores(board: AtlasBoard) -> pd.DataFrame:
+def z_scores(board: RouteBoard) -> pd.DataFrame:
     """`sweeps` but for the controls, each ending in all genes and standardised across its sizes."""
     rows = sweeps(board)
     rows = rows[rows["method"].isin([c.id for c in selector_cards().values() if not c.control])]
@@ -57,7 +57,7 @@ def _plot(z: pd.DataFrame, score: str) -> Plot:
     return Plot(Scale("Genes", ticks.tolist(), log=True), heights, series, joined=True)
 
 
-def _show(section: Section, board: AtlasBoard) -> Shown | None:
+def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     if (z := z_scores(board)).empty:
         return None
 
@@ -66,7 +66,7 @@ def _show(section: Section, board: AtlasBoard) -> Shown | None:
         tables = {SCORE_NAMES[score]: groups[score].mean() for score in SHOWN_SCORES}
         tables["SD of overall"] = groups[OVERALL].std()
         return {
-            name: section.heatmap(by_size(table.unstack()), up_to(1.5), signed)
+            name: view.heatmap(by_size(table.unstack()), up_to(1.5), signed)
             for name, table in tables.items()
         }
 

@@ -16,8 +16,8 @@ from bench.report.selectors import badges_of
 from bench.report.wording import dataset_name, number, route_name
 from bench.results.load import TrackResults
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.board import STANDARD, AtlasBoard, atlas_boards
-from bench.tracks.atlas.collection import AtlasCollection, atlas_collections
+from bench.tracks.atlas.board import STANDARD, RouteBoard, route_boards
+from bench.tracks.atlas.collection import ScaledCollection, atlas_collections
 from bench.tracks.atlas.ranking import OVERALL, own_sizes
 from bench.tracks.atlas.scaling import is_baseline
 
@@ -34,8 +34,8 @@ BASELINE = Badge(
 
 
 @dataclass(frozen=True)
-class Section:
-    collection: AtlasCollection
+class AtlasView:
+    collection: ScaledCollection
     community: Mapping[str, tuple[str, ...]]
     """The badges of contributed selectors."""
     first: bool = True
@@ -51,15 +51,15 @@ class Section:
         home = URL if self.first else f"{URL}{kind}/{slug(self.collection.id)}/"
         return f"{home}{path}/" if path else home
 
-    def board_url(self, board: AtlasBoard) -> str:
+    def board_url(self, board: RouteBoard) -> str:
         return self.url("" if board.route == self.boards[0].route else f"route/{slug(board.route)}")
 
     @cached_property
-    def boards(self) -> list[AtlasBoard]:
-        return atlas_boards(self.collection)
+    def boards(self) -> list[RouteBoard]:
+        return route_boards(self.collection)
 
     @cached_property
-    def singles(self) -> dict[str, list[AtlasBoard]]:
+    def singles(self) -> dict[str, list[RouteBoard]]:
         """By dataset, its own board for each route."""
         return {
             dataset: [b.only(dataset) for b in self.boards if dataset in b.datasets + b.subsets]
@@ -133,9 +133,9 @@ class Section:
         return Heatmap(corner.capitalize(), rows, columns, squares(values, shade(values), write))
 
 
-def atlas_sections(results: TrackResults) -> list[Section]:
+def atlas_views(results: TrackResults) -> list[AtlasView]:
     collections = atlas_collections(results.tables)
-    return [Section(each, results.badges, index == 0) for index, each in enumerate(collections)]
+    return [AtlasView(each, results.badges, index == 0) for index, each in enumerate(collections)]
 
 
 def dataset_url(dataset: str) -> str:

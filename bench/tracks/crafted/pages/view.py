@@ -16,7 +16,7 @@ URL = "crafted-results/"
 
 
 @dataclass(frozen=True)
-class Dataset:
+class CraftedView:
     board: CraftedBoard
 
     @property

@@ -13,14 +13,14 @@ from bench.report.explorer.model import Badge
 from bench.report.page import records, slug
 from bench.results.grouping import OWN_COLLECTION, study_of
 from bench.results.load import TrackResults
-from bench.tracks.embedding.board import Board
+from bench.tracks.embedding.board import EmbeddingBoard
 from bench.tracks.embedding.pages.datasets import ScoredDataset, datasets_of
 from bench.tracks.embedding.pages.methods import Method, methods_of
 
 
 @dataclass(frozen=True)
-class Collection:
-    board: Board
+class EmbeddingView:
+    board: EmbeddingBoard
     results: TrackResults
     """Says which of the board's methods were contributed."""
     first: bool
