@@ -11,6 +11,7 @@ import anndata
 import pandas as pd
 import pytest
 import yaml
+from bench.tracks.atlas.plan import Trial
 
 from bench.contributions.check import check
 from bench.contributions.rows import with_contributions
@@ -26,7 +27,6 @@ from bench.runner.inputs import resolve
 from bench.selectors.catalog import selector_card
 from bench.tracks.atlas.contribution import RULES
 from bench.tracks.atlas.jobs import compute
-from bench.tracks.atlas.plan import Trial
 from bench.tracks.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION
 from bench.tracks.atlas.ranking import category_scores
 from bench.tracks.atlas.scaling import BASELINES, baseline_ranges

@@ -18,7 +18,7 @@ from bench.report.selectors import selector_pages
 from bench.results.load import TrackResults
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.pages.pages import site
-from tests.report.atlas_results import UNSEEN, Runs
+from tests.tracks.atlas.made_up import UNSEEN, Runs
 
 
 def rendered(results):

@@ -21,7 +21,7 @@ from bench.tracks.atlas.pages.figure import up_to
 from bench.tracks.atlas.pages.findings import compare
 from bench.tracks.atlas.pages.ranking import over_datasets
 from bench.tracks.atlas.pages.view import AtlasView
-from tests.report.atlas_results import UNSEEN, Runs
+from tests.tracks.atlas.made_up import UNSEEN, Runs
 
 
 def read(runs, community=None):
