@@ -28,9 +28,7 @@ def site_pages(results: Path, contributions: Path | None = None) -> list[Page]:
     for site in sites:
         # The manual may link to the pages of a track with no results. The header should not.
         listed = site.url or not any(other.url for other in sites)
-        for page in site.pages:
-            tab = page.tab if listed else ""
-            pages.append(replace(page, tab=tab, warnings=site.results.warnings))
+        pages += site.pages if listed else [replace(page, tab="") for page in site.pages]
     return pages + selector_pages(sites)
 
 

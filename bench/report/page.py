@@ -3,8 +3,8 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from markupsafe import escape
 
 from bench.report import wording
 from bench.results.load import TrackResults
-from bench.track import Track, tracks
+from bench.track import tracks
 
 _PACKAGED = Path(__file__).with_name("source")
 # Holds mkdocs.yml, site/ and docs/: a folder of the wheel, or else the checkout.
@@ -60,25 +60,26 @@ class Page:
         return "".join(f'<p class="notice">{escape(text)}</p>\n' for text in self.warnings) + body
 
 
-@dataclass(frozen=True)
 class TrackSite:
-    """All that one track puts on the site."""
+    """All that one track puts on the site. Its first page is the way in.
 
-    results: TrackResults
-    pages: list[Page]
-    url: str
-    """Of its first page. Empty if it has no results."""
-    macros: Any = None
-    """From `macros_of`: what it adds to the home page, and to the gene selectors' pages."""
+    Its templates can use the names in `shared`, and the track's `metrics`, `families` and `hues`.
+    """
 
-    @property
-    def track(self) -> Track:
-        return tracks()[self.results.track]
-
-
-def macros_of(template: str, **context: Any) -> Any:
-    """A template's macros, as attributes. They can use the names in `context`."""
-    return _templates().get_template(template).make_module(context)
+    def __init__(self, results: TrackResults, pages: list[Page], **shared: Any) -> None:
+        self.results, self.track = results, tracks()[results.track]
+        families = self.track.family_cards()
+        shared |= {"metrics": self.track.metric_cards(), "families": families}
+        shared["hues"] = {family: hue for hue, family in enumerate(families)}
+        self.pages = [
+            replace(page, context=shared | page.context, warnings=results.warnings)
+            for page in pages
+        ]
+        self.url = pages[0].url if len(results.tables["jobs"]) else ""
+        # What it adds to the home page, and to the gene selectors' pages.
+        name, templates = f"{results.track}/shared.html", _templates()
+        known = name in templates.list_templates()
+        self.macros = templates.get_template(name).make_module(shared) if known else None
 
 
 def slug(name: str) -> str:
@@ -96,11 +97,6 @@ def selector_url(method: str) -> str:
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """A table's rows for a template, with None for a missing value."""
     return table.astype(object).where(table.notna(), None).to_dict("records")
-
-
-def parquet_files(url: str, tables: Mapping[str, pd.DataFrame]) -> dict[str, str | bytes]:
-    """For the `files` of the page at `url`, whose `downloads` they become."""
-    return {f"{url}{name}.parquet": table.to_parquet(index=False) for name, table in tables.items()}
 
 
 def as_json(data: object) -> str:

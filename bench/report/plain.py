@@ -78,7 +78,7 @@ def site(results: TrackResults) -> TrackSite:
     urls = {
         b.collection: home if b is boards[0] else f"{home}{slug(b.collection)}/" for b in boards
     }
-    return TrackSite(results, [_page(board, urls) for board in boards], home if boards else "")
+    return TrackSite(results, [_page(board, urls) for board in boards], urls=urls)
 
 
 def _page(board: PlainBoard, urls: dict[str, str]) -> Page:
@@ -108,7 +108,7 @@ def _page(board: PlainBoard, urls: dict[str, str]) -> Page:
         track.question,
         f"The results of the {track.name} track.",
         "plain.html",
-        {"table": published_table(explorer), "urls": urls},
+        {"table": published_table(explorer)},
         tab=track.name.capitalize() if url == next(iter(urls.values())) else "",
         files=explorer_files(url, explorer, downloads),
     )

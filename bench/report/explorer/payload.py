@@ -5,15 +5,16 @@ from collections.abc import Mapping
 import pandas as pd
 
 from bench.report.explorer.model import Explorer, listed
-from bench.report.page import as_json, parquet_files
+from bench.report.page import as_json
 from bench.report.wording import VERDICTS
 
 
 def explorer_files(
-    url: str, explorer: Explorer, downloads: Mapping[str, pd.DataFrame]
+    url: str, explorer: Explorer | None, downloads: Mapping[str, pd.DataFrame]
 ) -> dict[str, str | bytes]:
-    """The `files` of an explorer's page."""
-    return {f"{url}explorer.json": payload(explorer)} | parquet_files(url, downloads)
+    """The `files` of a board's page: its explorer's JSON, and the tables to download."""
+    files = {f"{url}{name}.parquet": t.to_parquet(index=False) for name, t in downloads.items()}
+    return files | ({f"{url}explorer.json": payload(explorer)} if explorer else {})
 
 
 def payload(explorer: Explorer) -> str:

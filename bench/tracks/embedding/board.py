@@ -36,8 +36,5 @@ class EmbeddingBoard:
 
 def boards(tables: dict[str, pd.DataFrame]) -> list[EmbeddingBoard]:
     """A board for each collection that has results, the starter collection first."""
-    names = [field.name for field in fields(EmbeddingBoard)[1:]]
-    return [
-        EmbeddingBoard(key, *(own[name] for name in names))
-        for key, own in by_collection(tables).items()
-    ]
+    names, parts = [field.name for field in fields(EmbeddingBoard)[1:]], by_collection(tables)
+    return [EmbeddingBoard(key, *(own[name] for name in names)) for key, own in parts.items()]

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from bench.datasets.catalog import dataset_cards
 from bench.report.page import Page
 from bench.report.wording import dataset_name
-from bench.tracks.atlas.pages.figure import (
-    unshaded,
-    whole_number,
-)
+from bench.tracks.atlas.pages.figure import unshaded, whole_number
 from bench.tracks.atlas.pages.ranking import on_one_dataset
 from bench.tracks.atlas.pages.view import AtlasView, dataset_url
 

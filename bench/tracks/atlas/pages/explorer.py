@@ -10,13 +10,7 @@ import pandas as pd
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS, SCORED
 from bench.report.explorer.columns import OVERALL_GROUP
 from bench.report.explorer.layout import Layout
-from bench.report.explorer.model import (
-    Column,
-    Explorer,
-    Group,
-    Note,
-    Unit,
-)
+from bench.report.explorer.model import Column, Explorer, Group, Note, Unit
 from bench.report.page import slug
 from bench.report.wording import counted, dataset_name
 from bench.tracks.atlas.board import STANDARD, RouteBoard
@@ -24,8 +18,6 @@ from bench.tracks.atlas.collection import keyed
 from bench.tracks.atlas.pages.view import AtlasView, dataset_url
 from bench.tracks.atlas.ranking import OVERALL
 from bench.tracks.atlas.scaling import NARROW_RANGE, raw_values
-
-HUES = {category: hue for hue, category in enumerate(CATEGORIES)}
 
 _RUN = Group("run", "Coverage")
 Notes = dict[int, list[Note]]
@@ -125,15 +117,8 @@ def _overall(view: AtlasView, board: RouteBoard) -> Iterator[Column]:
 def _by_category(board: RouteBoard) -> Iterator[Column]:
     gaps = _gaps(board)
     groups = {
-        key: Group(
-            key,
-            card.name,
-            card.description,
-            HUES[key],
-            card.weight,
-            _matrix(board, board.table, key),
-        )
-        for key, card in CATEGORIES.items()
+        key: Group(key, c.name, c.description, hue, c.weight, _matrix(board, board.table, key))
+        for hue, (key, c) in enumerate(CATEGORIES.items())
     }
     dropped = {dataset: board.dropped(dataset) for dataset in board.datasets}
     for key, group in groups.items():

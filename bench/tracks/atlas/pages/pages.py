@@ -1,14 +1,13 @@
 """All the atlas track's pages."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from bench.embedders.routes.catalog import route_cards
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS
 from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
-from bench.report.page import Page, TrackSite, macros_of, records
+from bench.report.page import Page, TrackSite, records
 from bench.report.wording import route_name
 from bench.results.load import TrackResults
 from bench.tracks.atlas.board import RouteBoard
@@ -22,7 +21,7 @@ from bench.tracks.atlas.pages.analyses.overlap import OVERLAP
 from bench.tracks.atlas.pages.analyses.routes import ROUTES
 from bench.tracks.atlas.pages.analyses.sizes import NUMBER_OF_GENES
 from bench.tracks.atlas.pages.dataset_pages import dataset_pages
-from bench.tracks.atlas.pages.explorer import HUES, explorer_of
+from bench.tracks.atlas.pages.explorer import explorer_of
 from bench.tracks.atlas.pages.figure import SHOWN_SCORES, up_to
 from bench.tracks.atlas.pages.findings import FEWEST_OF_THE_PAPERS, compare
 from bench.tracks.atlas.pages.ranking import over_datasets, size_figures
@@ -43,10 +42,17 @@ _SUMMARY = "Gene selectors, ranked by how well a reference integrates and a quer
 
 def site(results: TrackResults) -> TrackSite:
     views = atlas_views(results)
-    macros = macros_of(
-        "atlas/shared.html", views=views, answer=advice.answer, standings=_standings(views)
+    pages = [page for view in views for page in _pages(view)]
+    return TrackSite(
+        results,
+        pages + [_metrics_page(view) for view in views[:1]],
+        views=views,
+        standings=_standings(views),
+        analyses=ANALYSES,
+        advice=advice,
+        metrics_url=f"{URL}metrics/",
+        dataset_url=dataset_url,
     )
-    return TrackSite(results, _all_pages(views), URL if views else "", macros)
 
 
 def _standings(views: list[AtlasView]) -> list[dict[str, Any]]:
@@ -67,29 +73,14 @@ def _standings(views: list[AtlasView]) -> list[dict[str, Any]]:
     return standings
 
 
-def _all_pages(views: list[AtlasView]) -> list[Page]:
-    if not views:
-        return []
-    pages = [page for view in views for page in _pages(view)] + [_metrics_page(views[0])]
-    shared = {
-        "views": views,
-        "analyses": ANALYSES,
-        "advice": advice,
-        "metrics_url": f"{URL}metrics/",
-        "dataset_url": dataset_url,
-    }
-    return [
-        replace(page, context=shared | page.context, tab="Atlas" if page.url == URL else "")
-        for page in pages
-    ]
-
-
 def _pages(view: AtlasView) -> Iterator[Page]:
     for board in view.boards:
         yield _board_page(view, board)
     if not view.boards:
         context = {"view": view, "board": None}
-        yield Page(view.url(), _TITLE, _SUMMARY, "atlas/board.html", context)
+        yield Page(
+            view.url(), _TITLE, _SUMMARY, "atlas/board.html", context, "Atlas" if view.first else ""
+        )
     yield Page(
         view.url("findings"),
         "Atlas findings beside the paper's",
@@ -126,6 +117,7 @@ def _board_page(view: AtlasView, board: RouteBoard) -> Page:
             "figures": figures,
             "badges": list(dict.fromkeys(b for row in explorer.rows for b in row.badges)),
         },
+        tab="Atlas" if url == URL else "",
         files=explorer_files(url, explorer, downloads),
     )
 
@@ -148,11 +140,5 @@ def _metrics_page(view: AtlasView) -> Page:
         "Atlas metrics and routes",
         f"The three routes, and the definitions and weaknesses of {', '.join(METRICS)}.",
         "atlas/metrics.html",
-        {
-            "view": view,
-            "routes": route_cards(),
-            "categories": CATEGORIES,
-            "metrics": METRICS,
-            "hues": HUES,
-        },
+        {"view": view, "routes": route_cards(), "categories": CATEGORIES},
     )

@@ -1,10 +1,9 @@
 """All the crafted track's pages: its findings, and a page for each dataset."""
 
 from bench.datasets.designs import CRAFTED_PERCENT, DESIGNS
-from bench.metrics.crafted.catalog import METRICS
-from bench.report.explorer.payload import payload
+from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
-from bench.report.page import Page, TrackSite, macros_of, parquet_files, records
+from bench.report.page import Page, TrackSite, records
 from bench.results.load import TrackResults
 from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.pages import figures, heatmaps
@@ -17,11 +16,8 @@ _DOWNLOADS = ("scores", "ranks", "standings", "candidates", "jobs")
 
 def site(results: TrackResults) -> TrackSite:
     datasets = list(map(CraftedView, crafted_boards(results.tables)))
-    pages = [_dataset_page(each, datasets) for each in datasets]
-    macros = macros_of("crafted/shared.html", datasets=datasets, records=records)
-    if not datasets:
-        return TrackSite(results, [], "", macros)
-    return TrackSite(results, [_findings_page(datasets), *pages], URL, macros)
+    pages = [_findings_page(datasets), *map(_dataset_page, datasets)] if datasets else []
+    return TrackSite(results, pages, datasets=datasets, percent=CRAFTED_PERCENT, records=records)
 
 
 def _findings_page(datasets: list[CraftedView]) -> Page:
@@ -32,8 +28,6 @@ def _findings_page(datasets: list[CraftedView]) -> Page:
         "Gene selectors, ranked by how well they show a signal planted in real counts.",
         "crafted/findings.html",
         {
-            "datasets": datasets,
-            "percent": CRAFTED_PERCENT,
             "n_designs": len(DESIGNS),
             "by_region": [
                 heatmaps.ranks_by_region(each) if len(each.board.standings) else None
@@ -45,14 +39,12 @@ def _findings_page(datasets: list[CraftedView]) -> Page:
     )
 
 
-def _dataset_page(dataset: CraftedView, datasets: list[CraftedView]) -> Page:
+def _dataset_page(dataset: CraftedView) -> Page:
     board = dataset.board
     explorer = explorer_of(dataset) if board.designs and not board.invalid else None
     mapped, maps = figures.design_maps(dataset)
     downloads = {name: getattr(board, name) for name in _DOWNLOADS} | {"standings": board.exported}
-    files = parquet_files(dataset.url, downloads)
-    if explorer:
-        files[f"{dataset.url}explorer.json"] = payload(explorer)
+    files = explorer_files(dataset.url, explorer, downloads)
     if maps:
         files[f"{dataset.url}maps.json"] = maps
     return Page(
@@ -62,9 +54,6 @@ def _dataset_page(dataset: CraftedView, datasets: list[CraftedView]) -> Page:
         "crafted/dataset.html",
         {
             "dataset": dataset,
-            "datasets": datasets,
-            "metrics": METRICS,
-            "percent": CRAFTED_PERCENT,
             "table": explorer and published_table(explorer),
             "regions": figures.regions_plot(board.host_genes) if len(board.host_genes) else None,
             "by_design": board.designs and heatmaps.by_design(dataset),

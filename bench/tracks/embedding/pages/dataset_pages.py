@@ -14,8 +14,8 @@ from bench.report.maps import maps_json
 from bench.report.page import Page
 from bench.report.shading import DEEPEST, shades
 from bench.report.wording import counted, number
+from bench.results.grouping import of_datasets
 from bench.tracks.embedding.pages.datasets import ScoredDataset
-from bench.tracks.embedding.pages.explorer import HUES
 from bench.tracks.embedding.pages.methods import Method
 from bench.tracks.embedding.pages.view import EmbeddingView
 
@@ -31,7 +31,7 @@ def dataset_list(collections: list[EmbeddingView]) -> Page:
         "Tissues",
         "The datasets that the methods are scored on.",
         "embedding/datasets.html",
-        {"collections": collections, "winners": winners},
+        {"winners": winners},
         tab="Tissues",
     )
 
@@ -39,11 +39,9 @@ def dataset_list(collections: list[EmbeddingView]) -> Page:
 def dataset_pages(collection: EmbeddingView, explorer: Explorer) -> Iterator[Page]:
     board = collection.board
     failures = board.values[board.values["status"] == "failed"]
-    tables = [dict(iter(table.groupby("dataset"))) for table in (board.labels, board.maps)]
     for unit, dataset in enumerate(collection.datasets.values()):
-        labels, maps = (table.get(dataset.id) for table in tables)
-        failed = failures[failures["dataset"] == dataset.id]
-        drawn = _maps(collection, dataset, maps) if maps is not None else None
+        labels, maps = (of_datasets(table, [dataset.id]) for table in (board.labels, board.maps))
+        failed, mapped = of_datasets(failures, [dataset.id]), _among(collection, maps)
         yield Page(
             dataset.url,
             dataset.name,
@@ -54,14 +52,11 @@ def dataset_pages(collection: EmbeddingView, explorer: Explorer) -> Iterator[Pag
                 "dataset": dataset,
                 "table": unit_table(explorer, unit),
                 "composition": _composition(dataset),
-                "by_label": []
-                if labels is None
-                else _by_label(collection, dataset, labels, failed),
-                "hues": HUES,
-                "mapped": [] if maps is None else _among(collection, maps),
-                "n_mapped": 0 if maps is None else maps.groupby("method").size().max(),
+                "by_label": _by_label(collection, dataset, labels, failed),
+                "mapped": mapped,
+                "n_mapped": maps.groupby("method").size().max(),
             },
-            files={f"{dataset.url}maps.json": drawn} if drawn else {},
+            files={f"{dataset.url}maps.json": _maps(dataset, mapped, maps)} if mapped else {},
         )
 
 
@@ -109,9 +104,6 @@ def _by_label(
     return heatmaps
 
 
-def _maps(collection: EmbeddingView, dataset: ScoredDataset, maps: pd.DataFrame) -> str:
-    by_method = maps.groupby("method")
-    return maps_json(
-        [by_method.get_group(method.id) for method in _among(collection, maps)],
-        dict(zip(("label", "batch"), dataset.composition.axes, strict=True)),
-    )
+def _maps(dataset: ScoredDataset, methods: list[Method], maps: pd.DataFrame) -> str:
+    orders = dict(zip(("label", "batch"), dataset.composition.axes, strict=True))
+    return maps_json([maps[maps["method"] == method.id] for method in methods], orders)

@@ -13,19 +13,14 @@ from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
 from bench.report.page import Page, slug
 from bench.results.grouping import of_datasets
-from bench.tracks.embedding.pages.methods import TYPES
 from bench.tracks.embedding.pages.view import EmbeddingView
 from bench.tracks.embedding.ranking import standings
-
-HUES = {family: hue for hue, family in enumerate(FAMILIES)}
 
 _RUN = Group("run", "Coverage and cost")
 _DOWNLOADS = ("scores", "ranks", "standings", "labels", "jobs", "composition")
 
 
-def explorer_page(
-    collection: EmbeddingView, explorer: Explorer, others: list[EmbeddingView]
-) -> Page:
+def explorer_page(collection: EmbeddingView, explorer: Explorer) -> Page:
     url = collection.url("explorer")
     downloads = {name: getattr(collection.board, name) for name in _DOWNLOADS}
     jobs = collection.board.jobs
@@ -35,15 +30,7 @@ def explorer_page(
         "Results explorer",
         "Sort, filter and re-weight every score of every embedding method.",
         "embedding/explorer.html",
-        {
-            "collection": collection,
-            "collections": others,
-            "table": published_table(explorer),
-            "families": FAMILIES,
-            "metrics": METRICS,
-            "hues": HUES,
-            "types": TYPES,
-        },
+        {"collection": collection, "table": published_table(explorer)},
         tab="Embedding" if collection.first else "",
         files=explorer_files(url, explorer, downloads),
     )

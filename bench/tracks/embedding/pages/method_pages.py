@@ -12,8 +12,7 @@ from bench.metrics.embedding.catalog import FAMILIES
 from bench.report.heatmap import Heatmap
 from bench.report.page import Page, records
 from bench.tracks.embedding.pages.cell_types import FEWEST_CELLS, losses
-from bench.tracks.embedding.pages.explorer import HUES
-from bench.tracks.embedding.pages.methods import TYPES, Method
+from bench.tracks.embedding.pages.methods import Method
 from bench.tracks.embedding.pages.view import EmbeddingView
 
 
@@ -64,7 +63,7 @@ def method_list(collections: list[EmbeddingView]) -> Page:
         "Methods",
         "The methods that have results, by type.",
         "embedding/methods.html",
-        {"methods": list(methods.values()), "types": TYPES},
+        {"methods": list(methods.values())},
         tab="Methods",
     )
 
@@ -81,14 +80,7 @@ def method_pages(collections: list[EmbeddingView]) -> Iterator[Page]:
             method.name,
             f"{method.name}: its recipe, ranks and provenance. {method.summary}",
             "embedding/method.html",
-            {
-                "method": method,
-                "showings": own,
-                "types": TYPES,
-                "families": FAMILIES,
-                "hues": HUES,
-                "fewest_cells": FEWEST_CELLS,
-            },
+            {"method": method, "showings": own, "fewest_cells": FEWEST_CELLS},
         )
 
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from bench.metrics.embedding.catalog import FAMILIES, METRICS
+from bench.metrics.embedding.catalog import METRICS
 from bench.report.page import Page
-from bench.tracks.embedding.pages.explorer import HUES
 from bench.tracks.embedding.pages.methods import Method
 from bench.tracks.embedding.pages.view import EmbeddingView
 
@@ -40,13 +39,7 @@ def metrics_page(collections: list[EmbeddingView]) -> Page:
         "Metrics",
         f"Definitions, ranges and known weaknesses of {', '.join(METRICS)}.",
         "embedding/metrics.html",
-        {
-            "families": FAMILIES,
-            "metrics": METRICS,
-            "hues": HUES,
-            "evidence": evidence,
-            "collections": collections,
-        },
+        {"evidence": evidence},
         tab="Metrics",
     )
 

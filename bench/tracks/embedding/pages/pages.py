@@ -1,12 +1,13 @@
 """All the embedding track's pages."""
 
 from bench.embedders.catalog import BASELINE_OF_TYPE
-from bench.report.page import Page, TrackSite, macros_of
+from bench.report.page import Page, TrackSite
 from bench.results.load import TrackResults
 from bench.tracks.embedding.board import boards
 from bench.tracks.embedding.pages.dataset_pages import dataset_list, dataset_pages
 from bench.tracks.embedding.pages.explorer import explorer_of, explorer_page
 from bench.tracks.embedding.pages.method_pages import method_list, method_pages
+from bench.tracks.embedding.pages.methods import TYPES
 from bench.tracks.embedding.pages.metrics import metrics_page
 from bench.tracks.embedding.pages.ranks import ranks_page
 from bench.tracks.embedding.pages.view import EmbeddingView
@@ -22,8 +23,8 @@ def site(results: TrackResults) -> TrackSite:
     for collection in collections:
         explorer = explorer_of(collection)
         pages += [
-            explorer_page(collection, explorer, collections),
-            ranks_page(collection, explorer, collections),
+            explorer_page(collection, explorer),
+            ranks_page(collection, explorer),
             *dataset_pages(collection, explorer),
         ]
     if not collections:
@@ -37,5 +38,5 @@ def site(results: TrackResults) -> TrackSite:
         metrics_page(collections),
         wanted_page(collections),
     ]
-    macros = macros_of("embedding/shared.html", collections=collections, baselines=BASELINE_OF_TYPE)
-    return TrackSite(results, pages, "explorer/" if collections else "", macros)
+    shared = {"collections": collections, "types": TYPES, "baselines": BASELINE_OF_TYPE}
+    return TrackSite(results, pages, **shared)

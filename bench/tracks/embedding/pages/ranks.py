@@ -14,10 +14,8 @@ from bench.report.wording import counted, number
 from bench.tracks.embedding.pages.view import EmbeddingView
 from bench.tracks.embedding.reweighting import biology_and_batch, win_shares
 
-_RANK = "Mean aggregate rank"
 
-
-def ranks_page(collection: EmbeddingView, explorer: Explorer, others: list[EmbeddingView]) -> Page:
+def ranks_page(collection: EmbeddingView, explorer: Explorer) -> Page:
     mixing, costs = _mixing(collection), _costs(collection)
     front = pareto_front(costs)
     shares = win_shares(collection.board.ranks)
@@ -28,7 +26,6 @@ def ranks_page(collection: EmbeddingView, explorer: Explorer, others: list[Embed
         "embedding/ranks.html",
         {
             "collection": collection,
-            "collections": others,
             "by_dataset": _by_dataset(collection, explorer),
             "mixing": mixing,
             "mixing_figure": scatter(
@@ -41,7 +38,7 @@ def ranks_page(collection: EmbeddingView, explorer: Explorer, others: list[Embed
             "cost_figure": scatter(
                 costs,
                 ScatterAxis("CPU seconds per tissue", log=True),
-                ScatterAxis(_RANK, reversed=True),
+                ScatterAxis("Mean aggregate rank", reversed=True),
                 front,
             ),
             "wins": [(collection.methods[method], share) for method, share in shares.items()],
