@@ -103,7 +103,7 @@ def test_a_folder_of_other_files_is_refused(tmp_path):
 def test_a_damaged_table_is_named_and_no_site_is_written(tmp_path, made_up):
     made_up.write(tmp_path / "results", "skin", "pca")
     (tmp_path / "results" / "embedding" / "skin" / "scores.parquet").write_text("cut off")
-    with pytest.raises(BenchError, match=r"scores\.parquet is not a readable"):
+    with pytest.raises(BenchError, match=r"scores\.parquet is damaged"):
         build_site(tmp_path / "results", tmp_path / "site")
     assert not (tmp_path / "site").exists()
 
