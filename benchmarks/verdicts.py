@@ -98,7 +98,7 @@ def rates(scores: pd.DataFrame, share: float, seed: int) -> dict[str, float]:
         return not repeats.standings.at[damaged, "tied_with_best"]
 
     return {
-        f"{name}, of {size}": np.mean([trial(size) for _ in range(sets)])
+        f"{name}, of {size}": sum(trial(size) for _ in range(sets)) / sets
         for name, trial in {"false": has_false_lead, "found": finds_damage}.items()
         for size, sets in SETS.items()
     }

@@ -56,17 +56,16 @@ class Repeats:
 
         `aggregate_rank` is the mean over repeats, with its 95% interval from `low` to `high`.
         `share_won` is the share of repeats in which the entry came first, and `tied_with_best`
-        says that the best entry has no real lead over it.
+        says that no entry placed above it has a real lead over it.
         """
         ranks = self.ranks[AGGREGATE].unstack()
         table = mean_standings(self.ranks[AGGREGATE])[["position", "mean"]]
         margin = _threshold(2, len(ranks)) * self._error(ranks[table.index].to_numpy())
-        tied = self.tied_with(table.index[0])[table.index]
         return table.rename(columns={"mean": AGGREGATE}).assign(
             low=settled(table["mean"] - margin).clip(lower=1),
             high=settled(table["mean"] + margin).clip(upper=len(table)),
             share_won=shares_won(ranks),
-            tied_with_best=tied | (table["mean"] == table["mean"].min()),
+            tied_with_best=self.unbeaten(table["mean"]),
         )
 
     @cached_property
@@ -87,12 +86,14 @@ class Repeats:
         lead, margin = votes.mean(axis=0).ravel(), self._margin(votes, least_error).ravel()
         pairs = pd.MultiIndex.from_product([self._entries] * 2, names=["entry", "rival"])
         table = self._judged(pd.Series(lead, pairs, name="lead"), margin)
+        table = table.assign(**table[["lead_low", "lead_high"]].clip(-1, 1))
         return table[~np.eye(len(self._entries), dtype=bool).ravel()]
 
-    def tied_with(self, entry: Hashable) -> pd.Series:
-        """By entry: whether this one has no real lead over it."""
-        beaten = [b for a, b in self.leads.index[self.leads["verdict"] == "better"] if a == entry]
-        return pd.Series(~self._entries.isin(beaten), self._entries)
+    def unbeaten(self, ranks: pd.Series) -> pd.Series:
+        """For each entry of `ranks`: whether none with a better rank has a real lead over it."""
+        wins = self.leads.index[self.leads["verdict"] == "better"]
+        beaten = [rival for entry, rival in wins if ranks[entry] < ranks[rival]]
+        return pd.Series(~ranks.index.isin(beaten), ranks.index)
 
     def differences(self, entry: Hashable, rival: Hashable) -> pd.DataFrame:
         """What a lead is made of. By metric: the mean raw `difference`, its bounds and `verdict`.

@@ -51,6 +51,17 @@ def test_winning_every_repeat_by_a_hair_is_no_lead():
         assert table["tied_with_best"].all()
 
 
+def test_an_entry_that_the_runner_up_beats_is_not_tied_with_the_best():
+    erratic = [2] * 17 + [-2] * 3
+    repeats = repeats_of(
+        erratic=erratic, steady=[1.5] * 20, last=[-1] * 20, also=[-1] * 20, too=[-1] * 20
+    )
+    assert repeats.standings["tied_with_best"].to_dict() == {
+        "erratic": True, "steady": True, "also": False, "last": False, "too": False,
+    }  # fmt: skip
+    assert repeats.leads.at[("erratic", "last"), "verdict"] == "unclear"
+
+
 def test_a_count_is_known_no_closer_than_its_resolution():
     counts = repeats_of(a=[1] * 5, b=[0] * 5)
     assert not counts.standings["tied_with_best"].all()
