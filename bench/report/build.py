@@ -12,6 +12,8 @@ from bench.errors import BenchError
 from bench.report.contents import site_pages
 from bench.report.page import SOURCE
 from bench.report.plugin import CellboardPlugin
+from bench.results.folders import hide_from_git
+from bench.results.grouping import without_cards
 
 # Lists the files that a build wrote, which are all that the next build may delete.
 MANIFEST = ".cellboard-site"
@@ -28,6 +30,9 @@ def build_site(results: Path, out: Path, contributions: Path | None = None) -> N
             f"{out} holds files that are not a site built by this command. "
             "Choose a new or empty folder."
         )
+    private = bool(without_cards(results))
+    if private and any(out.resolve().is_relative_to(SOURCE / name) for name in ("docs", "site")):
+        raise BenchError(f"{out} would be published with Cellboard's site. Choose another folder.")
     # MkDocs empties the folder that it is given, so it never gets the user's.
     with TemporaryDirectory() as scratch:
         config = load_config(str(SOURCE / "mkdocs.yml"), site_dir=scratch)
@@ -35,6 +40,8 @@ def build_site(results: Path, out: Path, contributions: Path | None = None) -> N
             results, contributions
         )
         build(config)
+        if private:
+            hide_from_git(Path(scratch))
         _replace(Path(scratch), out)
 
 

@@ -8,6 +8,8 @@ from mkdocs.exceptions import PluginError
 from typer.testing import CliRunner
 
 from bench.cli import app
+from bench.errors import BenchError
+from bench.report.build import build_site
 from bench.report.contents import site_pages
 from bench.report.page import SOURCE
 
@@ -47,6 +49,13 @@ def test_site_points_to_the_users_folder(tmp_path, made_up):
     done = CliRunner().invoke(app, ["site", "--out", "board"], catch_exceptions=False)
     assert "bench site --out board --results my-results" in done.output
     assert [path.name for path in tmp_path.glob("board/tissue/*/")] == ["skin"]
+    assert not (tmp_path / "board" / ".gitignore").exists()
+
+
+def test_the_site_of_a_users_data_is_kept_from_git_and_from_the_manual(built, results):
+    assert (built / ".gitignore").read_text() == "*\n"
+    with pytest.raises(BenchError, match="would be published"):
+        build_site(results, SOURCE / "docs" / "mine")
 
 
 def test_scores_whose_rerun_failed_are_flagged(tmp_path, made_up):
