@@ -26,7 +26,6 @@ def rank(
     from bench.results.load import load_results
 
     folder = folder_to_read(results, track)
-    pointer = not results and pointer_to_private(folder, f"bench rank --track {track}", track)
     loaded = load_results(folder, track.value)
     if tracks()[track].contribution:
         checked = check(contributions, folder)
@@ -37,8 +36,10 @@ def rank(
         for remark in loaded.remarks.values():
             warn(remark)
     tables = tracks()[track].show_boards(loaded)
-    for message in filter(None, [*loaded.warnings, pointer]):
+    for message in loaded.warnings:
         warn(message)
+    if not results and (hint := pointer_to_private(folder, f"bench rank --track {track}", track)):
+        warn(hint)
     if not tables:
         raise BenchError(f"{folder} holds no {track} results. Make some with: bench run {track}")
     if out:

@@ -81,7 +81,7 @@ def rules_of(document: Document) -> Rules | None:
 
 
 def card_problems(document: Document, rules: Rules, names: dict[str, str]) -> Iterator[Problem]:
-    """How a card disagrees with the board. It works on the text, so no other fault hides these."""
+    """How a card disagrees with the board. It reads the raw text, so a faulty card will do."""
     method = document.path.parent.name
     if document.get("id") not in (None, method):
         yield document.problem(("id",), f"The id must be the folder's name, {method!r}.")

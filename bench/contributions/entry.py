@@ -29,7 +29,7 @@ class Entry(ABC):
     @staticmethod
     @abstractmethod
     def cells(dataset: DatasetCard) -> AnnData:
-        """Those that the author's method works on."""
+        """The cells that the author's method is given."""
 
     @abstractmethod
     def score(self, route: str | None, threads: int) -> Tables: ...

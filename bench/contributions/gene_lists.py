@@ -47,7 +47,7 @@ def _faults(genes: list[str], known: set[str]) -> Iterator[tuple[int, str]]:
 
 
 def _reference_genes(stored: Path, fingerprint: str) -> set[str]:
-    """Those of the baseline `all`, if it is published. A `Store` would be too slow for a check."""
+    """The genes of the baseline `all`, if published. A `Store` would slow the check down."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -24,9 +24,9 @@ def _show_places(results: TrackResults, method: str) -> None:
 @dataclass(frozen=True)
 class Placing:
     open_fields: Callable[[TrackResults], set[Field]]
-    """Those where the published results can rank a newcomer."""
+    """The datasets and routes on which the published results can rank a newcomer."""
     places: Callable[[TrackResults], Places]
-    """Of every method that a contribution can move."""
+    """The place of every method that a contribution can move."""
     legend: str
     """How to read a place."""
     show: Callable[[TrackResults, str], None] = _show_places

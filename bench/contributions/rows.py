@@ -21,7 +21,7 @@ from bench.runner.identity import identity
 def with_contributions(
     published: TrackResults, contributions: Iterable[Contribution]
 ) -> TrackResults:
-    """A contribution adds rows of its own, and never a field, nor rows to a published method."""
+    """A contribution is shown only beside published results, and never changes any of them."""
     results, track, jobs = published.folder, published.track, published.tables["jobs"]
     names = dict(zip(jobs["method"], jobs["method_name"], strict=True))
     versions = {job.dataset: (job.fingerprint, job.protocol) for job in jobs.itertuples()}
@@ -66,7 +66,7 @@ def with_contributions(
 
 
 def job_of(card: ContributionCard, field: Field) -> Job:
-    """It has no `n_genes`, like that of any selector that chooses its own number."""
+    """A contribution's job. It has no `n_genes`, as its author chose the number of genes."""
     file = card.datasets[field.dataset]
     assert card.protocol is not None
     return Job(

@@ -23,15 +23,15 @@ class Rules:
     fingerprint: Callable[[DatasetCard], str | None]
     """None if the dataset takes no contributions."""
     pinned: str
-    """What a dataset's card needs for that."""
+    """What a dataset's card must hold to take contributions, in words."""
     metrics: Mapping[str, Metric]
     seeds: tuple[int, ...]
     routes: tuple[str, ...]
-    """The default first, if the track has any."""
+    """The track's routes, if it has any. The first is the default."""
     is_undefined: Callable[[Metric, DatasetCard], bool | None]
-    """None where the card can't tell."""
+    """Whether a metric has no value on a dataset. None if the dataset's card can't tell."""
     wide_tolerances: Mapping[str, float]
-    """For scores from another machine."""
+    """By metric, how far a score from another machine may differ."""
     entry: str
     """`module:name` of its kind of `Entry`."""
     placing: str

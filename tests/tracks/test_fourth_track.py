@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from anndata import AnnData
 from scipy.sparse import csr_matrix
 
 import bench
+from bench.track import tracks
 
 CHECKOUT = Path(bench.__file__).parents[1]
 
@@ -58,3 +60,10 @@ def test_it_runs_ranks_and_has_an_explorer(bench_with_toy, tmp_path):
     shown = {(column["id"], column["layer"]): column["values"] for column in explorer["columns"]}
     assert shown["R2", "raw"] == [[1.0], [0.0]]
     assert shown["aggregate_rank", ""] == [[1.0], [2.0]]
+
+
+def test_shared_code_names_no_track():
+    name = re.compile(r'"({})"|bench\.tracks'.format("|".join(tracks())))
+    packages = [CHECKOUT / "bench" / each for each in ("report", "contributions", "terminal")]
+    lines = [line for p in packages for f in p.rglob("*.py") for line in f.read_text().splitlines()]
+    assert list(filter(name.search, lines)) == ['IMPLIED_TRACK = "embedding"']

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from pathlib import Path
 
 import pandas as pd
 
@@ -14,7 +13,6 @@ from bench.metrics.crafted.catalog import METRICS
 from bench.ranking.families import AGGREGATE, Families
 from bench.ranking.means import mean_standings, settled
 from bench.ranking.ranks import metric_ranks
-from bench.results.store import Store
 from bench.tracks.crafted.validity import check_base
 
 _SETTINGS = {"base": "the base", "subsamples": "the number of subsamples"}
@@ -110,10 +108,8 @@ class CraftedBoard:
         return {key: values[0] for key, values in _settings(self.jobs["parameters"]).items()}
 
 
-def crafted_boards(tables: Mapping[str, pd.DataFrame] | Path) -> list[CraftedBoard]:
+def crafted_boards(tables: Mapping[str, pd.DataFrame]) -> list[CraftedBoard]:
     """A board for each dataset with results, those with the most designs first."""
-    if isinstance(tables, Path):  # TEMPORARY
-        tables = Store(tables, "crafted").read_all()
     tables = {field.name: tables[field.name] for field in fields(CraftedBoard)[1:]}
     boards = []
     for dataset, jobs in tables["jobs"].groupby("dataset"):

@@ -32,9 +32,6 @@ def show_remarks(board: CraftedBoard) -> None:
         say(f"{board.dataset}: {board.caveat}")
 
 
-show_skipped = show_remarks  # TEMPORARY
-
-
 def _show_standings(board: CraftedBoard) -> None:
     designs = board.ranks["design"].nunique()
     show_table(

@@ -89,7 +89,7 @@ def _best_size(view: AtlasView, board: RouteBoard) -> Iterator[str]:
     # A baseline is also run at its own size, which the others may lack.
     by_size = by_size.loc[:, by_size.count() > len(by_size) / 2].dropna()
     if len(by_size) and len(by_size.columns) > 1:
-        # Counted, since one extreme score would decide a mean.
+        # Wins are counted, because one extreme score would decide a mean.
         wins = by_size.round(9).rank(axis=1, method="min", ascending=False).eq(1).sum()
         counts = (f"{size:,.0f} genes for {count}" for size, count in wins.items())
         yield (

@@ -33,12 +33,12 @@ class Figure:
 
 
 def up_to(full: float) -> Callable[[np.ndarray], np.ndarray]:
-    """Deepest at `full` and beyond, so that an outlier flattens nothing. A loss below 0."""
+    """Shades that stop deepening at `full`, so that no outlier pales the rest. Orange below 0."""
     return lambda values: np.round(np.clip(values / full, -1, 1) * DEEPEST) + 0.0
 
 
 def by_rank(values: np.ndarray) -> np.ndarray:
-    """Within each column, deepest for the lowest."""
+    """Shades for ranks: within each column, the lowest is the deepest."""
     return np.apply_along_axis(shades, 0, -values)
 
 

@@ -18,7 +18,7 @@ from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
 from bench.tracks.atlas.ranking import OVERALL, at_own_size, ranks
 
 FEWEST_OF_THE_PAPERS = 15
-"""Half of its 30 entries. A place among fewer would test little."""
+"""The paper ranks 30 gene sets. With under half of them, we don't test its claims about places."""
 
 _NOT_THE_PAPERS = {"hippo", "gof-pp", "gof-qq", "gof-wdist-mean", "gof-wdist-med"}
 _UNINFORMED = ["random@500", "random@2000", "scsegindex@200"]
@@ -88,7 +88,7 @@ def _uninformed(view: AtlasView, board: RouteBoard) -> Evidence | None:
 
 def _peak(_: AtlasView, board: RouteBoard) -> Evidence | None:
     z = _papers(z_scores(board)).dropna(subset=OVERALL)
-    # A peak inside the range says nothing unless the sweep spans it. All genes come after.
+    # Only a dataset that was run at sizes on both sides of the claimed peak can test it.
     sizes = z["n_genes"].where(z["n_genes"] != ALL_GENES).groupby(z["dataset"])
     z = z[(sizes.transform("min") < _PEAK[0]) & (sizes.transform("max") >= _PEAK[1])]
     if z.empty:

@@ -69,7 +69,7 @@ def on_one_dataset(view: AtlasView, board: RouteBoard) -> Iterator[Figure]:
 
 
 def size_figures(view: AtlasView, board: RouteBoard) -> Iterator[Figure]:
-    """Of one dataset's board: one, if any selector but the random one has several sizes."""
+    """One dataset's scores by size, if any selector but `random` was run at several."""
     swept = sweeps(board)
     if (swept["method"] != "random").any():
         order = swept.groupby("method")[OVERALL].max().sort_values(ascending=False).index

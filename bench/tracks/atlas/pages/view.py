@@ -92,7 +92,7 @@ class AtlasView:
         return name if usual or pd.isna(job.n_genes) else f"{name} ({job.n_genes:,.0f} genes)"
 
     def command(self, options: str, datasets: Sequence[str]) -> str:
-        """A run on these datasets, or else on a few of its own. Capitals are placeholders."""
+        """The command for these datasets, or for three of the collection's. Capitals are blanks."""
         data = " ".join(f"--dataset {name}" for name in datasets or list(self.singles)[:3])
         if self.collection.own and not datasets:
             data = "--dataset FILE --label KEY --batch KEY --query-batch NAME --unseen-label NAME"

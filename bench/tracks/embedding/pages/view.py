@@ -43,7 +43,7 @@ class EmbeddingView:
 
     @property
     def community_badges(self) -> list[Badge]:
-        """Those that need explaining: both, once any row is the community's."""
+        """The badges to explain under a table: both, if any of its rows was contributed."""
         shown = any(method.community for method in self.methods.values())
         return list(COMMUNITY_BADGES.values()) if shown else []
 

@@ -15,7 +15,7 @@ class Shown(NamedTuple):
     datasets: Sequence[str]
     figures: list[Figure]
     routes: Sequence[str] = ()
-    """Those behind it, if not just the board's."""
+    """The routes that the figures compare. Empty if they show only the board's own."""
     cautions: Sequence[str] = ()
 
 
@@ -27,10 +27,10 @@ class Analysis:
     needs: str
     """What a folder must hold, as the end of a sentence."""
     options: str
-    """Those of `bench run atlas` that make it."""
+    """The options of `bench run atlas` that give the results it needs."""
     show: Callable[[AtlasView, RouteBoard], Shown | None]
     """None where the board lacks the runs."""
     once: bool = False
-    """Whether the first route that has it is enough."""
+    """Whether it is the same along every route, and so is shown for the first only."""
     datasets: tuple[str, ...] = ()
-    """Those to run, if it needs particular ones."""
+    """The datasets that it needs, if not just any will do."""

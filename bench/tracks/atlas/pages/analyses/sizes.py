@@ -25,7 +25,7 @@ def sweeps(board: RouteBoard) -> pd.DataFrame:
 
 
 def z_scores(board: RouteBoard) -> pd.DataFrame:
-    """`sweeps` but for the controls, each ending in all genes and standardised across its sizes."""
+    """Each selector's scores, standardised across its sizes and all genes. No controls."""
     rows = sweeps(board)
     rows = rows[rows["method"].isin([c.id for c in selector_cards().values() if not c.control])]
     everything = board.table[board.table["method"] == "all"].drop(columns="method")
