@@ -89,7 +89,7 @@ def _other_place(own: str, path: Path, other: Source | None) -> str:
 
 
 def _other_options(source: Source, other: Source) -> str:
-    words = []
+    words: list[str] = []
     for option in source.options | other.options:
         if (values := source.options.get(option)) != other.options.get(option):
             name = option.removeprefix("--")
