@@ -85,7 +85,7 @@ def test_a_command_gets_no_shell_or_secrets_and_joins_on_id(dataset, tmp_path, m
 import json, os, sys, anndata
 _, counts, out, report, scale, text = sys.argv
 adata = anndata.read_h5ad(counts)
-(adata.to_df().sum(axis=1) * int(scale)).to_frame("total")[::-1].to_csv(out)
+(adata.to_df().sum(axis=1) * int(scale)).to_frame("d1")[::-1].to_csv(out)
 note = [list(adata.obs), text, "SECRET_TOKEN" in os.environ]
 json.dump({"note": note, "libraries": {"mine": "1.0"}}, open(report, "w"))
 """

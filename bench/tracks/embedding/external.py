@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
+import numpy as np
 from anndata import AnnData
-from pydantic import BaseModel, ValidationError
 
 from bench.embedders.catalog import MethodCard
 from bench.embedders.command import COUNTS_FILES, EMBEDDING_FILES, REPORT_FILE, files_named, filled
@@ -24,14 +24,6 @@ from bench.terminal.escapes import plain
 _PASSED_ON = re.compile(
     r"PATH|HOME|USER|LANG|LC_\w+|TMPDIR|LD_LIBRARY_PATH|R_LIBS\w*|CUDA_VISIBLE_DEVICES|\w+_THREADS"
 )
-
-
-class _Report(BaseModel, coerce_numbers_to_str=True):
-    """What a command may say of its run."""
-
-    note: str = ""
-    device: str = "cpu"
-    libraries: dict[str, str] = {}
 
 
 def run_command(card: MethodCard, counts: AnnData) -> Embedding:
@@ -48,29 +40,30 @@ def run_command(card: MethodCard, counts: AnnData) -> Embedding:
         if not files[target].exists():
             raise BenchError(f"The command ended without writing {target}.")
         values = read_embedding(files[target], counts.obs_names)
-        report = _read_report(files[REPORT_FILE])
-    return Embedding(values, report.note, report.device, libraries=report.libraries)
+        return _with_report(values, files[REPORT_FILE])
 
 
-def _read_report(path: Path) -> _Report:
+def _with_report(values: np.ndarray, path: Path) -> Embedding:
     """A faulty report is remarked on, and is no reason to lose the embedding."""
-    if not path.exists():
-        return _Report()
     try:
-        entries = json.loads(path.read_bytes())
-        if not isinstance(entries, dict):
+        report = _unboxed(json.loads(path.read_bytes())) if path.exists() else {}
+        # R writes an empty list for nothing.
+        if not isinstance(report := report or {}, dict):
             raise ValueError("it must be a JSON object")
-        # R writes an empty list for nothing, and a list of one for a single value.
-        return _Report(**{key: _unboxed(value) for key, value in entries.items() if value})
-    except ValidationError as error:
-        key = error.errors()[0]["loc"][0]
-        fault = f"{key!r} must be {'names with versions' if key == 'libraries' else 'text'}"
+        if not isinstance(libraries := report.get("libraries") or {}, dict):
+            raise ValueError("'libraries' must be names with versions")
     except ValueError as error:
-        fault = str(error)
-    return _Report(note=f"The command's {REPORT_FILE} was left out: {fault}.")
+        return Embedding(values, f"The command's {REPORT_FILE} was left out: {error}.")
+    return Embedding(
+        values,
+        note=str(report.get("note") or ""),
+        device=str(report.get("device") or "cpu"),
+        libraries={name: str(version) for name, version in libraries.items()},
+    )
 
 
 def _unboxed(value: object) -> Any:
+    """R writes a single value as a list of one."""
     if isinstance(value, dict):
         return {key: _unboxed(each) for key, each in value.items()}
     return value[0] if isinstance(value, list) and len(value) == 1 else value
