@@ -11,7 +11,6 @@ import anndata
 import pandas as pd
 import pytest
 import yaml
-from bench.tracks.atlas.plan import Trial
 
 from bench.contributions.check import check
 from bench.contributions.rows import with_contributions
@@ -30,6 +29,7 @@ from bench.tracks.atlas.jobs import compute
 from bench.tracks.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION
 from bench.tracks.atlas.ranking import category_scores
 from bench.tracks.atlas.scaling import BASELINES, baseline_ranges
+from bench.tracks.atlas.trials import Trial
 
 HUMAN, MOUSE = "pancreas-human", "pancreas-mouse"
 SPLIT = Split(query_batches=("mouse2",), unseen_labels=("alpha", "gamma"))
