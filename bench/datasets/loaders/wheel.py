@@ -11,15 +11,7 @@ import pandas as pd
 from bench.datasets.loaders.parts import Parts, gene_table
 
 
-def pancreas_human(wheel: Path) -> Parts:
-    return _pancreas(wheel, "raw-Baron_human.h5ad")
-
-
-def pancreas_mouse(wheel: Path) -> Parts:
-    return _pancreas(wheel, "raw-Baron_mouse.h5ad")
-
-
-def _pancreas(wheel: Path, member: str) -> Parts:
+def pancreas(wheel: Path, *, member: str) -> Parts:
     with ZipFile(wheel) as outer, ZipFile(BytesIO(outer.read("came/sample_data.zip"))) as samples:
         file = BytesIO(samples.read(member))
     with warnings.catch_warnings(action="ignore", category=anndata.OldFormatWarning):

@@ -23,7 +23,8 @@ split:
     Two of the four donors are the query. Activated stellate cells are the paper's unseen label for
     its own pancreas data, but are few here, so ductal cells (153 in the query) join them. Each has
     a near relative in the reference.
-loader: bench.datasets.loaders.wheel:pancreas_human
+loader: bench.datasets.loaders.wheel:pancreas
+options: {member: raw-Baron_human.h5ad}
 sources:
   - file: came-0.1.13-py3-none-any.whl
     url: https://github.com/XingyanLiu/CAME

@@ -18,7 +18,8 @@ genes: 14877
 labels: 13
 batches: 2
 fingerprint: "d39a70b031d1efa2"
-loader: bench.datasets.loaders.wheel:pancreas_mouse
+loader: bench.datasets.loaders.wheel:pancreas
+options: {member: raw-Baron_mouse.h5ad}
 sources:
   - file: came-0.1.13-py3-none-any.whl
     url: https://github.com/XingyanLiu/CAME
