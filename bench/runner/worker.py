@@ -84,7 +84,8 @@ def _blame(error: BaseException) -> BenchError:
     is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
     if is_full or isinstance(error, ImportError):
         return Unavailable(reason)
-    if isinstance(error, MemoryError):
+    # The second is torch's, for a full GPU.
+    if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
         return OutOfMemory(f"The process ran out of memory. {error}".strip())
     return BenchError(reason)
 

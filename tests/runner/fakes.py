@@ -46,7 +46,7 @@ def behave(how, mark, threads):
             ctypes.PyDLL(None).sleep(600)  # Native code that keeps the interpreter's lock.
         case "crowded" if not mark.exists():
             mark.touch()
-            raise MemoryError
+            raise MemoryError if "host" in how else type("OutOfMemoryError", (RuntimeError,), {})
         case "threads":
             raise NotApplicable(" ".join(os.environ[f"{of}_NUM_THREADS"] for of in ("MKL", "OMP")))
         case "flaky" if not mark.exists():

@@ -109,7 +109,8 @@ def test_a_run_ends_with_a_summary_and_can_retry_its_failures(store, tmp_path, c
 
 
 def test_a_job_that_others_left_no_memory_is_run_again_alone(store, tmp_path):
-    assert run_tasks(store, [task("crowded", mark=tmp_path / "mark"), task("works")], jobs=2) == 0
+    tasks = [task(f"crowded {memory}", mark=tmp_path / memory) for memory in ("host", "GPU")]
+    assert run_tasks(store, tasks, jobs=2) == 0
     assert store.read("jobs")["status"].tolist() == ["ok", "ok"]
 
 
