@@ -14,7 +14,9 @@ from bench.errors import BenchError, unknown
 
 # As R, pandas, databases and spreadsheets write it. The number is how R stores a missing integer.
 MISSING = re.compile(
-    r"|#?n/?a|<na>|-?nan|nat|none|null|na_(character|integer|real)_|-2147483648(\.0)?", re.I
+    r"|#?n/?a|<na>|-?nan|nat|none|null|na_(character|integer|real)_|-2147483648(\.0)?"
+    r"|#(value|ref|name|num|null|div/0)[!?]",
+    re.I,
 )
 _WHOLE = re.compile(r"(-?\d+)(\.0+)?")
 _JOINT = " / "

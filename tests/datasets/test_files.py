@@ -20,7 +20,19 @@ pytestmark = pytest.mark.filterwarnings("ignore:.* names are not unique")
 COUNTS = np.arange(18).reshape(6, 3) % 7
 HUMAN = ["ENSG00000254647", "ENSG00000115263", "ENSG00000157005"]
 SYMBOLS = ["INS", "GCG", "SST"]
-MISSING = ["NA", "nan", "NaN", "<NA>", "None", "#N/A", "n/a", "NULL", " NA ", "NA_character_"]
+MISSING = [
+    "NA",
+    "nan",
+    "NaN",
+    "<NA>",
+    "None",
+    "#N/A",
+    "n/a",
+    "NULL",
+    "#REF!",
+    " NA ",
+    "NA_character_",
+]
 
 
 def cells(matrix=COUNTS, *, ids="uvwxyz", genes=SYMBOLS, var=None, obs=None, **parts):

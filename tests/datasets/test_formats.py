@@ -223,11 +223,11 @@ def test_an_embedding_table_sets_aside_facts_and_totals():
 @pytest.mark.parametrize("name", ["c.csv", "c.parquet"])
 def test_missing_labels_in_a_cell_table_are_counted_and_a_cell_called_na_stays(name):
     ids = ["NA", *IDS[1:]]
-    cells = CELLS.set_axis(ids).assign(type=["B", "NA", "B", "#N/A", "T", "T"])
+    cells = CELLS.set_axis(ids).assign(type=["B", "NaN", "B", "nan", "T", "T"])
     table = write(name, cells.to_csv() if "csv" in name else cells)
     dataset = load(saved(counts=COUNTS.set_axis(ids)), cells=table)
     assert set(dataset.obs["source_id"]) == {"NA", IDS[2], *IDS[4:]}
-    assert "has '#N/A' or 'NA' for 2 cells" in dataset.uns["remarks"][0]
+    assert "has 'NaN' or 'nan' for 2 cells" in dataset.uns["remarks"][0]
 
 
 def test_numbered_cells_are_joined_by_their_barcodes():

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from unicodedata import normalize
 
 import pandas as pd
 
+from bench.datasets.cells import MISSING
 from bench.datasets.files.faults import reading
 from bench.datasets.files.limits import MOST_CELLS, refuse_over
 from bench.datasets.files.sheets import (
@@ -87,7 +89,7 @@ def refuse_slips(path: Path, table: pd.DataFrame, named: Sequence[str]) -> None:
     """Slips of typing that would split a cell type in two, or swallow rows."""
     for name in (name for name in named if name in table):
         spellings: dict[str, str] = {}
-        for value in table[name].unique():
+        for value in filterfalse(MISSING.fullmatch, table[name].unique()):
             if "\n" in value or "\r" in value:
                 raise BenchError(
                     f"Column {name!r} of {path} has a line break or an unclosed quote, in "
