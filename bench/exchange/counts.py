@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pandas as pd
 from anndata import AnnData
 from scipy import io, sparse
 
@@ -39,9 +38,5 @@ def write_counts(adata: AnnData, path: Path) -> None:
         with scratch.open("wb") as file:
             io.mmwrite(file, sparse.coo_matrix(adata.X.T, dtype="int64"), symmetry="general")
         for table, target in zip((adata.var, adata.obs), tables, strict=True):
-            _write_names(table, target)
-
-
-def _write_names(table: pd.DataFrame, path: Path) -> None:
-    with replacing(path) as scratch:
-        table.to_csv(scratch, sep="\t", index_label="id", lineterminator="\n")
+            with replacing(target) as names:
+                table.to_csv(names, sep="\t", index_label="id", lineterminator="\n")

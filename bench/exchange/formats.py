@@ -9,6 +9,7 @@ from scipy import sparse
 
 from bench.datasets.counts import Matrix, why_not_counts
 from bench.datasets.files.annotated import SavedAnnData, arrays_in, open_root
+from bench.datasets.files.cell_tables import id_column
 from bench.datasets.files.features import are_row_numbers
 from bench.datasets.files.grids import read_grid
 from bench.datasets.files.limits import MOST_DIMENSIONS, refuse_large, refuse_wide
@@ -80,12 +81,8 @@ def _holds_genes(matrix: Matrix, var: pd.DataFrame) -> bool:
 
 def _find_ids(path: Path, table: pd.DataFrame, choices: Sequence[pd.Index]) -> pd.Index:
     """The column with the most cell ids, by the first of `choices` that the file uses."""
-    columns = [pd.Index(each.astype(object).map(str)) for _, each in table.items()]
+    text = table.astype(object).map(str)
     for cells in choices:
-        found = [cells.isin(column).sum() for column in columns]
-        if most := max(found, default=0):
-            ids, *others = (each for each, n in zip(columns, found, strict=True) if n == most)
-            if not all(map(ids.equals, others)):
-                raise BenchError(f"{path} has several columns of cell ids, and they disagree.")
-            return ids
+        if text.isin(cells.tolist()).any(axis=None):
+            return id_column(path, text, cells)
     raise BenchError(f"{path} doesn't have the dataset's cell ids (such as {choices[-1][0]!r}).")

@@ -6,9 +6,8 @@ from collections.abc import Collection
 from itertools import zip_longest
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
+from bench.datasets.files.faults import reading
+from bench.datasets.files.sheets import as_text, is_parquet, read_parquet
 from bench.datasets.files.text import Row, open_table
 from bench.errors import BenchError
 
@@ -79,20 +78,14 @@ def _genes_in(fields: Collection[str], known: dict[str, str]) -> set[str]:
 
 
 def _rows(path: Path, known: dict[str, str], wanted: str) -> list[Row]:
-    if path.suffix.lower() != ".parquet":
+    if not is_parquet(path):
         with open_table(path, lambda field: bool(_genes_in([field], known)), wanted) as table:
             rows = [*table.above, table.landmark, *table.below]
         # One row that ends after its gene makes a table of tabs pass for a single column.
         return [Row(row.line, "\t".join(row.fields).split("\t")) for row in rows]
-    try:
-        with pq.ParquetFile(path) as file:
-            records = [
-                file.schema_arrow.names,
-                *(each.values() for each in file.read().to_pylist()),
-            ]
-    except (pa.ArrowException, OSError) as error:
-        raise BenchError(f"{path} is not a readable Parquet table: {error}") from error
-    rows = [Row(line, list(map(str, record))) for line, record in enumerate(records, 1)]
+    with reading(path):
+        text = as_text(read_parquet(path, []))
+    rows = [Row(line, row) for line, row in enumerate([list(text), *text.to_numpy().tolist()], 1)]
     if not any(_genes_in(row.fields, known) for row in rows):
         raise BenchError(f"{path} doesn't have {wanted}.")
     return rows

@@ -11,14 +11,7 @@ import pandas as pd
 from bench.datasets.cells import MISSING
 from bench.datasets.files.faults import reading
 from bench.datasets.files.limits import MOST_CELLS, refuse_over
-from bench.datasets.files.sheets import (
-    ENDINGS,
-    as_text,
-    is_parquet,
-    is_table,
-    open_sheet,
-    read_parquet,
-)
+from bench.datasets.files.sheets import as_text, is_parquet, is_table, open_sheet, read_parquet
 from bench.errors import BenchError
 
 
@@ -27,16 +20,24 @@ class CellTable:
     path: Path
     columns: pd.DataFrame
     """All text, as it is written."""
-    named: Sequence[str]
+    named: list[str]
     """The columns that will be used, which are never taken for the ids."""
 
     def matches(self, names: pd.Index) -> int:
         """How many of `names` its likeliest column of ids holds."""
-        return max((names.isin(column).sum() for column in self._candidates()), default=0)
+        return max(_matches(self.columns.drop(columns=self.named, errors="ignore"), names))
 
     def rows_for(self, cell_ids: pd.Index, file: Path) -> pd.DataFrame:
         """A row for each cell, in order, whose values are missing if the table lacks the cell."""
-        ids = self._ids(cell_ids, file)
+        found = self.matches(cell_ids)
+        # Row numbers match by chance, since R counts from 1 and Python from 0.
+        if not found or (found < len(cell_ids) and all(map(str.isdigit, cell_ids))):
+            raise BenchError(
+                f"No column of {self.path} holds the cell ids of {file}, which run from "
+                f"{cell_ids[0]!r} to {cell_ids[-1]!r}. Its first row is "
+                f"{', '.join(map(repr, self.columns.iloc[0, :4]))}."
+            )
+        ids = id_column(self.path, self.columns.drop(columns=self.named, errors="ignore"), cell_ids)
         table = self.columns.loc[:, ~self.columns.columns.duplicated()].set_axis(ids)
         if list(ids) == list(cell_ids):
             return table
@@ -49,40 +50,35 @@ class CellTable:
                 )
         return table.reindex(cell_ids)
 
-    def _candidates(self) -> list[pd.Index]:
-        return [pd.Index(column) for name, column in self.columns.items() if name not in self.named]
 
-    def _ids(self, cell_ids: pd.Index, file: Path) -> pd.Index:
-        found = self.matches(cell_ids)
-        # Numbers match by chance: R counts rows from 1, and Python from 0.
-        if not found or (found < len(cell_ids) and all(map(str.isdigit, cell_ids))):
-            raise BenchError(
-                f"No column of {self.path} holds the cell ids of {file}, which run from "
-                f"{cell_ids[0]!r} to {cell_ids[-1]!r}. Its first row is "
-                f"{', '.join(map(repr, self.columns.iloc[0, :4]))}."
-            )
-        ids, *others = (each for each in self._candidates() if cell_ids.isin(each).sum() == found)
-        if not all(map(ids.equals, others)):
-            raise BenchError(f"{self.path} has several columns of cell ids, and they disagree.")
-        return ids
+def id_column(path: Path, table: pd.DataFrame, cell_ids: pd.Index) -> pd.Index:
+    """The column of text that holds the most of these ids."""
+    found = _matches(table, cell_ids)
+    ids, *others = (pd.Index(table.iloc[:, at]) for at, n in enumerate(found) if n == max(found))
+    if not all(map(ids.equals, others)):
+        raise BenchError(f"{path} has several columns of cell ids, and they disagree.")
+    return ids.rename(None)
+
+
+def _matches(table: pd.DataFrame, cell_ids: pd.Index) -> list[int]:
+    return [cell_ids.isin(column).sum() for _, column in table.items()] or [0]
 
 
 def read_cell_table(path: Path, named: Sequence[str]) -> CellTable:
     if not is_table(path):
-        raise BenchError(f"A cell table must end in {', '.join(ENDINGS)}, and {path} doesn't.")
+        raise BenchError(f"The cell table {path} must be a .csv, .tsv, .txt or .parquet file.")
     with reading(path):
         if is_parquet(path):
-            table = read_parquet(path, named)
-            header, rows = table.column_names, list(zip(*map(as_text, table.columns), strict=True))
+            table = as_text(read_parquet(path, named))
         else:
-            with open_sheet(path, named) as (header, lines):
-                rows = [tuple(row.fields) for row in lines if row.fields != header]
-    refuse_over(path, len(rows), MOST_CELLS, "rows")
-    if not (header and rows):
+            with open_sheet(path, named) as (header, rows):
+                below = [row.fields for row in rows if header and row.fields != header]
+            table = pd.DataFrame(below, columns=header, dtype=object)
+    refuse_over(path, len(table), MOST_CELLS, "rows")
+    if table.empty:
         raise BenchError(f"{path} needs a header that names its columns, and a row for each cell.")
-    columns = pd.DataFrame(rows, columns=header, dtype=object)
-    refuse_slips(path, columns, named)
-    return CellTable(path, columns, named)
+    refuse_slips(path, table, named)
+    return CellTable(path, table, list(named))
 
 
 def refuse_slips(path: Path, table: pd.DataFrame, named: Sequence[str]) -> None:

@@ -1,17 +1,18 @@
 """A table of numbers, beside the few columns that name or describe its rows."""
 
-import math
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
+from pyarrow.types import is_floating, is_integer
 from scipy import sparse
 
+from bench.datasets.cells import MISSING
 from bench.datasets.files.features import are_row_numbers
 from bench.datasets.files.limits import MOST_CELLS, MOST_GENES, refuse_over
 from bench.datasets.files.sheets import NUMBER, as_text, is_parquet, open_sheet, read_parquet
@@ -36,8 +37,9 @@ _DESCRIPTIONS = re.compile(
 )
 _IDS = re.compile(r"(cell|barcode|gene|entrez|sample)s?([ ._]?id)?", re.I)
 # What a spreadsheet or HTSeq adds to a table.
-_SUMMARY = re.compile(r"((grand|row|col|column)[ ._]?)?(total|sum|mean|average)s?:?|__\w+[a-z]", re.I)
-_NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none")
+_SUMMARY = re.compile(
+    r"((grand|row|col|column)[ ._]?)?(total|sum|mean|average)s?:?|__\w+[a-z]", re.I
+)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SAMPLE_ROWS = 50
 _BLOCK_FIELDS = 200_000
@@ -49,7 +51,7 @@ class Grid(NamedTuple):
     row_names: pd.Index | None
     column_names: pd.Index | None
     values: sparse.csr_matrix
-    """Finite."""
+    """All are finite."""
     other_columns: list[str]
     """The headings of `text`, but for the row names and the columns that were asked for."""
     other_rows: list[str]
@@ -77,33 +79,28 @@ def read_grid(path: Path, named: Sequence[str] = (), widest: int = MOST_GENES) -
         for heading, column in unasked.items()
         if any(column) and not (row_names is not None and row_names.equals(pd.Index(column)))
     ]
-    other_rows = []
-    if row_names is not None and (aside := row_names.map(_is_no_measurement).to_numpy(bool)).any():
-        other_rows = list(row_names[aside])
-        text, row_names, values = text[~aside], row_names[~aside], values[~aside]
-    grid = Grid(text.reset_index(drop=True), row_names, names, values, others, other_rows)
-    if not (finite := np.isfinite(values.data)).all():
-        entry = finite.argmin()
-        row, column = values.indptr.searchsorted(entry, "right") - 1, values.indices[entry]
+    names_or_numbers = pd.RangeIndex(1, len(text) + 1) if row_names is None else row_names
+    kept = np.array([not _is_no_measurement(str(name)) for name in names_or_numbers])
+    entries = (values := values[kept]).tocoo()
+    if not (finite := np.isfinite(entries.data)).all():
+        at = finite.argmin()
+        row, column = names_or_numbers[kept].tolist()[entries.row[at]], int(entries.col[at])
         raise BenchError(
-            f"{path} has an empty, NaN or infinite value, first in row "
-            f"{_name(grid.row_names, row)}, column {_name(names, column)}."
+            f"{path} has an empty, NaN or infinite value, first in row {row!r}, column "
+            f"{column + 1 if names is None else names[column]!r}."
         )
-    return grid
-
-
-def _name(names: pd.Index | None, at: int) -> str:
-    return str(at + 1) if names is None else repr(names[at])
+    row_names = None if row_names is None else row_names[kept]
+    return Grid(text[kept], row_names, names, values, others, list(names_or_numbers[~kept]))
 
 
 def _row_names(text: pd.DataFrame) -> pd.Index | None:
     """The column that tells the most rows apart. Mere row numbers are the last resort."""
-    columns = [pd.Index(column, dtype=object) for _, column in text.items() if any(column)]
     columns = [
-        column
-        for column in columns
-        if _IDS.fullmatch(column.name)
-        or not (_is_no_measurement(column.name) and any(map(NUMBER.fullmatch, column)))
+        pd.Index(column, dtype=object)
+        for heading, column in text.items()
+        if any(column)
+        if _IDS.fullmatch(str(heading))
+        or not (_is_no_measurement(str(heading)) and any(map(NUMBER.fullmatch, column)))
     ]
 
     def merit(column: pd.Index) -> tuple[bool, int, bool]:
@@ -112,10 +109,6 @@ def _row_names(text: pd.DataFrame) -> pd.Index | None:
         return 2 * column.nunique() > len(column) and not numbered, column.nunique(), not anonymous
 
     return max(columns, key=merit).rename(None) if columns else None
-
-
-def _describes(heading: str, named: Sequence[str]) -> bool:
-    return heading in named or _is_no_measurement(heading)
 
 
 def _is_no_measurement(name: str) -> bool:
@@ -133,21 +126,19 @@ def _from_parquet(
 ) -> tuple[pd.DataFrame, pd.Index, sparse.csr_matrix]:
     table = read_parquet(path, named)
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-    text, numbers = [], []
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        whole = pa.types.is_integer(column.type)
-        is_number = pa.types.is_floating(column.type) or (whole and not _numbers_rows(name, column))
-        if is_number and name not in index and not _describes(name, named):
-            numbers.append((name, column.to_numpy()))
-        else:
-            text.append((name, as_text(column)))
-    refuse_over(path, len(numbers), widest, "columns of numbers")
-    values = np.array([column for _, column in numbers]).reshape(len(numbers), len(table)).T
-    return (
-        _frame(zip(*(column for _, column in text), strict=True), [name for name, _ in text]),
-        pd.Index([name for name, _ in numbers], dtype=object),
-        sparse.csr_matrix(values, dtype=np.result_type(values, np.float32)),
-    )
+    text_at = [
+        at
+        for at, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True))
+        if name in (*index, *named)
+        or _is_no_measurement(name)
+        or not (is_floating(column.type) or is_integer(column.type))
+        or (is_integer(column.type) and _numbers_rows(name, column))
+    ]
+    numbers = table.select(sorted(set(range(table.num_columns)) - set(text_at)))
+    refuse_over(path, numbers.num_columns, widest, "columns of numbers")
+    values = numbers.to_pandas(ignore_metadata=True).to_numpy()
+    matrix = sparse.csr_matrix(values, dtype=np.result_type(values, np.float32))
+    return as_text(table.select(text_at)), pd.Index(numbers.column_names, dtype=object), matrix
 
 
 def _from_text(
@@ -160,72 +151,64 @@ def _from_text(
         text_at = [
             at
             for at, (name, column) in enumerate(zip(names, columns, strict=True))
-            if _describes(name, named) or _holds_text(name, column, is_first=not at)
+            if name in named
+            or _is_no_measurement(name)
+            or _holds_text(name, column, is_first=not at)
         ]
         number_names = np.delete(np.array(names, dtype=object), text_at)
         refuse_over(path, len(number_names), widest, "columns of numbers")
+        decimal_comma = has_decimal_commas(np.delete(np.array(columns, object), text_at, axis=0))
         rows, text, blocks = chain(sample, rows), [], []
-        decimal_comma = None
         while block := list(islice(rows, max(_SAMPLE_ROWS, _BLOCK_FIELDS // len(names)))):
             text += [[row.fields.pop(at) for at in reversed(text_at)][::-1] for row in block]
             refuse_over(path, len(text), MOST_CELLS, "rows")
-            if decimal_comma is None:
-                decimal_comma = has_decimal_commas(block[:_SAMPLE_ROWS])
-            blocks.append(sparse.csr_matrix(_numbers(path, block, number_names, decimal_comma)))
-    return (
-        _frame(text, [names[at] for at in text_at]),
-        pd.Index(number_names) if header else None,
-        sparse.vstack(blocks, format="csr"),
-    )
-
-
-def _frame(rows: Iterable[Sequence[str]], names: list[str]) -> pd.DataFrame:
-    return pd.DataFrame(list(rows), columns=names, dtype=object)
+            blocks.append(_numbers(path, block, number_names, decimal_comma))
+    frame = pd.DataFrame(text, columns=[names[at] for at in text_at], dtype=object)
+    return frame, pd.Index(number_names) if header else None, sparse.vstack(blocks, format="csr")
 
 
 def _holds_text(heading: str, column: Sequence[str], *, is_first: bool) -> bool:
     """Past the first column, a word among numbers is a fault, not a reason to drop the column."""
     filled = list(filter(None, column))
-    words = [
-        field
-        for field in set(filled)
-        if not NUMBER.fullmatch(field) and (is_first or any(map(str.isalpha, field)))
-        if field.casefold() not in _NO_VALUE
-    ]
-    if is_first and (words or not heading):
-        return True
-    if all(map(str.isdigit, filled)) and len(set(filled)) == len(filled):
-        # The first rows of a shuffled table's numbers look like any others.
-        could_be = _ROW_NUMBERS_OR_GENE.fullmatch(heading) and len(filled) == _SAMPLE_ROWS
-        return _numbers_rows(heading, filled) or bool(could_be and is_first)
-    if is_first and _ROW_NUMBERS.fullmatch(heading) and all(map(str.isdigit, filled)):
-        return True
-    return 2 * sum(map(filled.count, words)) > len(filled)
+    if all(map(str.isdigit, filled)):
+        if len(set(filled)) < len(filled):
+            return is_first and bool(_ROW_NUMBERS.fullmatch(heading))
+        # In a long, shuffled table, the sample holds only some of the row numbers.
+        is_partial = is_first and len(filled) == _SAMPLE_ROWS
+        return _numbers_rows(heading, ["0"] if is_partial else filled)
+    words = [each for each in filled if not (NUMBER.fullmatch(each) or MISSING.fullmatch(each))]
+    if is_first:
+        return bool(words) or not heading
+    return 2 * sum(any(map(str.isalpha, word)) for word in words) > len(filled)
 
 
-def _numbers(path: Path, rows: list[Row], names: np.ndarray, decimal_comma: bool) -> np.ndarray:
+def _numbers(
+    path: Path, rows: list[Row], names: np.ndarray, decimal_comma: bool
+) -> sparse.csr_matrix:
     def fault(field: str, why: str) -> BenchError:
         row = next(row for row in rows if field in row.fields)
         heading = names[row.fields.index(field)]
         return BenchError(f"Line {row.line} of {path} has {field[:40]!r} under {heading!r}, {why}")
 
-    fields = list(chain.from_iterable(row.fields for row in rows))
-    # Counts have few different values, so each is parsed once.
-    numbers = dict.fromkeys(fields, math.nan)
-    for field in numbers:
+    # Counts have few different values, so each is parsed once, when it is first looked up.
+    codes: dict[str, int] = defaultdict(count().__next__)
+    coded = np.fromiter(map(codes.__getitem__, chain(*(row.fields for row in rows))), np.intp)
+    numbers = np.full(len(codes), np.nan)
+    for field, code in codes.items():
         try:
-            numbers[field] = to_number(field, decimal_comma)
+            numbers[code] = to_number(field, decimal_comma)
         except ValueError:
-            if field.casefold() not in _NO_VALUE:
+            if not MISSING.fullmatch(field):
                 raise fault(field, "where a plain number should be.") from None
-    if grouped := _with_thousands(numbers):
+    if grouped := _with_thousands(codes):
         raise fault(grouped, "which may be thousands or a fraction. Remove thousands separators.")
-    values = np.fromiter(map(numbers.__getitem__, fields), float, len(fields))
-    return values.reshape(len(rows), len(names))
+    stored = np.flatnonzero((numbers != 0)[coded])
+    places = np.divmod(stored, len(names))
+    return sparse.csr_matrix((numbers[coded[stored]], places), (len(rows), len(names)))
 
 
 def _with_thousands(fields: Collection[str]) -> str | None:
-    """Among plain whole numbers, 2,000 or 2.000 is hardly 2."""
+    """A field such as 2,000 or 2.000 among plain whole numbers, where it is unlikely to mean 2."""
     if not any(field.isdigit() and field != "0" for field in fields):
         return None
     marked = [field for field in fields if "." in field or "," in field]

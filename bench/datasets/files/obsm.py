@@ -54,7 +54,7 @@ def _other_kind(key: str, entry: Any) -> str | None:
     if shape[1] <= 3 and _LAYOUT.search(key):
         return FOR_PLOTS
     if shape[1] <= 3 and _POSITIONS.search(key):
-        return "positions in a tissue"
+        return "spatial coordinates"
     if _OTHER_DATA.search(key):
         return "other data about the cells"
     if isinstance(entry, pd.DataFrame):

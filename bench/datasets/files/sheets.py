@@ -1,4 +1,4 @@
-"""A table of which no field is known beforehand: its separator, and which row heads it."""
+"""Finds a table's separator and header from its first rows, and reads Parquet."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -42,8 +43,10 @@ def read_parquet(path: Path, named: Sequence[str]) -> pa.Table:
     return table.rename_columns(_spelled_as(path, table.column_names, named))
 
 
-def as_text(column: pa.ChunkedArray) -> list[str]:
-    return ["" if value is None or value != value else str(value) for value in column.to_pylist()]
+def as_text(table: pa.Table) -> pd.DataFrame:
+    """Every value as text, which is empty where it is missing."""
+    values = table.to_pandas(ignore_metadata=True, integer_object_nulls=True).astype(object)
+    return values.map(str).astype(object).where(values.notna(), "")
 
 
 @contextmanager
@@ -65,7 +68,7 @@ def open_sheet(path: Path, named: Sequence[str]) -> Iterator[Sheet]:
 
 
 def _split_evenly(path: Path, lines: list[str]) -> tuple[str, list[Row]]:
-    """By the separator that gives the most rows one width. Names may hold spaces, or commas."""
+    """The separator that gives the most rows one width. Spaces come last: names may hold them."""
     for separators in ("\t;,|", " "):
         present = [each for each in separators if any(each in line for line in lines)]
         samples = {each: sample_rows(lines, each) for each in present}
@@ -85,7 +88,7 @@ def _usual_width(rows: list[Row]) -> int:
 
 
 def _titles(rows: list[Row], named: set[str]) -> int:
-    """How many rows stand above the table, which they are narrower than."""
+    """How many title rows stand above the table. A title has fewer fields than the table."""
     width = _usual_width(rows)
     for index, (row, following) in enumerate(pairwise(rows)):
         if len(row.fields) >= width or named.intersection(map(str.casefold, row.fields)):

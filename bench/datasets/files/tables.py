@@ -50,7 +50,9 @@ def read_count_table(
 def _not_genes(adata: AnnData) -> np.ndarray:
     """A few columns of fractions, such as UMAP_1, in a table that otherwise has none at all."""
     entries = adata.X.tocoo()
-    fractions = np.bincount(entries.col[entries.data % 1 != 0], minlength=adata.n_vars)
+    fractions = np.bincount(
+        entries.col[entries.data != np.rint(entries.data)], minlength=adata.n_vars
+    )
     odd = 2 * fractions > adata.n_obs
     return odd & (2 * odd.sum() < adata.n_vars and not fractions[~odd].any())
 
@@ -100,10 +102,9 @@ def dimensions_of(path: Path, grid: Grid) -> pd.DataFrame:
 
 def _row_facts(path: Path, grid: Grid, named: Sequence[str]) -> pd.DataFrame:
     refuse_slips(path, grid.text, named)
-    # Not bare numbers, which a cell table's own row numbers would match.
+    # Nameless rows are called "row 1", since a bare 1 would match a cell table's row numbers.
     places = [f"row {row + 1}" for row in range(grid.values.shape[0])]
     facts = grid.text.loc[:, ~grid.text.columns.duplicated() & (grid.text.columns != "")]
-    facts = facts.reindex(range(len(places)))
     return facts.set_axis(places if grid.row_names is None else grid.row_names)
 
 
@@ -112,7 +113,7 @@ def _span(names: pd.Index, what: str) -> str:
 
 
 def _what_rows_are(path: Path, grid: Grid, named: Sequence[str], cells: CellTable | None) -> str:
-    """By the names alone, and only if all signs agree. The shape tells nothing."""
+    """Whether rows are cells or genes, judged by their names: either side may be the longer."""
     side = _side_with_cells(grid, cells) if cells else None
     signs = {
         "cells": side == "rows"
@@ -130,7 +131,7 @@ def _what_rows_are(path: Path, grid: Grid, named: Sequence[str], cells: CellTabl
 
 
 def _side_with_cells(grid: Grid, cells: CellTable) -> str | None:
-    """Numbers match by chance, and so may a few genes, such as T."""
+    """The side with the cell table's ids. It must lead clearly: a gene T matches a label T."""
     rows, columns = (
         0 if names is None else cells.matches(names[[not name.isdigit() for name in names]])
         for names in (grid.row_names, grid.column_names)

@@ -1,4 +1,4 @@
-"""A text table, as pandas, R or a spreadsheet saves one. It needs only the standard library."""
+"""A text table, as pandas, R or a spreadsheet saves one."""
 
 import csv
 import gzip
@@ -23,12 +23,12 @@ class Row(NamedTuple):
     fields: list[str]
     """Stripped, and without the empty ones at the end."""
     width: int = 0
-    """How many fields it has with those."""
+    """The number of fields, counting the empty ones at the end."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """The rows that aren't empty, split at the first one that holds a landmark."""
+    """The rows that aren't empty, around the first one with a field that the caller looks for."""
 
     above: list[Row]
     landmark: Row
@@ -53,7 +53,8 @@ def open_table(path: Path, is_landmark: Callable[[str], bool], wanted: str) -> I
                 if any(map(is_landmark, row.fields)):
                     rows = split_rows(chain(opening, rest), separator)
                     *above, landmark = islice(rows, index + 1)
-                    yield Table(above, landmark, rows, has_decimal_commas(sample[index:]))
+                    decimal_comma = has_decimal_commas(each.fields for each in sample[index:])
+                    yield Table(above, landmark, rows, decimal_comma)
                     return
     raise BenchError(f"{path} doesn't have {wanted} in its first {_OPENING_LINES} lines.")
 
@@ -88,12 +89,14 @@ def _limited_lines(path: Path, file: IO[str]) -> Iterator[str]:
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for raw in reader:
-        fields = list(map(str.strip, raw))
+    for fields in reader:
+        width, joined = len(fields), "".join(fields)
+        if joined.split(maxsplit=1) != [joined]:  # Far quicker than stripping every field.
+            fields = list(map(str.strip, fields))
         while fields and not fields[-1]:
             fields.pop()
         if fields:
-            yield Row(reader.line_num, fields, len(raw))
+            yield Row(reader.line_num, fields, width)
 
 
 def sample_rows(lines: list[str], separator: str) -> list[Row]:
@@ -103,8 +106,8 @@ def sample_rows(lines: list[str], separator: str) -> list[Row]:
         return []
 
 
-def has_decimal_commas(rows: list[Row]) -> bool:
-    numbers = (_DECIMAL.fullmatch(field) for row in rows for field in set(row.fields))
+def has_decimal_commas(rows: Iterable[Iterable[str]]) -> bool:
+    numbers = map(_DECIMAL.fullmatch, set(chain(*rows)))
     return {number[1] for number in numbers if number} == {","}
 
 
