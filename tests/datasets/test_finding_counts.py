@@ -68,7 +68,7 @@ def test_a_normalised_layer_called_counts_is_passed_over_aloud(kind):
 def test_a_heavy_correction_is_believed_only_in_a_layer_called_counts():
     values = COUNTS * RANDOM.uniform(0.2, 1, COUNTS.shape)
     assert find_counts(AnnData(COUNTS, layers={"counts": values})).place == "layers['counts']"
-    with pytest.raises(BenchError, match="round these"):
+    with pytest.raises(BenchError, match="round them"):
         find_counts(AnnData(values))
 
 
@@ -126,5 +126,5 @@ def test_biotypes_are_all_genes():
 
 
 def test_antibodies_are_known_by_name_where_no_column_says():
-    var = pd.DataFrame(index=["CD3_TotalSeqB", "ADT_CD4", "ADTRP", "CD4"])
-    assert list(find_counts(AnnData(COUNTS[:, :4], var=var)).var.index) == ["ADTRP", "CD4"]
+    var = pd.DataFrame(index=["CD3_TotalSeqB", "ADT_CD4", "ADTRP", "adt-1"])
+    assert list(find_counts(AnnData(COUNTS[:, :4], var=var)).var.index) == ["ADTRP", "adt-1"]

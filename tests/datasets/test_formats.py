@@ -209,6 +209,14 @@ def test_what_is_no_gene_or_cell_is_set_aside_by_name(name, turned):
     assert all(repr(each) in " ".join(dataset.uns["remarks"]) for each in [*facts, "Total"])
 
 
+def test_cells_whose_ids_begin_like_a_fact_stay():
+    ids = ["PCT_1", "PCT_AAAC", "N_cell_1", "fraction_2_AAAC", "total_7", "sample_1"]
+    assert (
+        list(read_file(write("x.csv", COUNTS.set_axis(ids).to_csv()), rows="cells").obs_names)
+        == ids
+    )
+
+
 def test_an_embedding_table_sets_aside_facts_and_totals():
     table = (COUNTS.iloc[:, :2] / 3).set_axis(["x", "y"], axis=1).assign(**{"percent.mt": 1.5})
     table.loc["Total"] = table.sum()

@@ -23,7 +23,8 @@ _OTHER_TYPE = re.compile(
     r"|adts?|htos?|cmo|s?grna|peaks?|atac|custom",
     re.I,
 )
-_ANTIBODY_NAME = re.compile(r".*totalseq.*|(adt|hto)[-_].+|.+[-_](adt|hto)", re.I)
+# Not adt-1, which is a gene of the worm.
+_ANTIBODY_NAME = re.compile(r".*totalseq.*|(adt|hto)(_|-\D).+|.+[-_](adt|hto)", re.I)
 _MOST_ROWS = 100_000
 """More than any genome has genes, and less than most lists of Entrez ids reach."""
 

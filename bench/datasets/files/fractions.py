@@ -30,7 +30,8 @@ def whole_counts(matrix: Matrix, *, called_counts: bool = False) -> tuple[sparse
         raise NotCounts(fault)
     counts = estimates.copy()
     np.rint(counts.data, out=counts.data)
-    return canonical(counts), np.count_nonzero(counts.data != estimates.data)
+    changed = int(np.count_nonzero(counts.data != estimates.data))
+    return canonical(counts), changed
 
 
 class NotCounts(Exception):

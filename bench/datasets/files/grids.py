@@ -29,8 +29,10 @@ _ROW_NUMBERS_OR_GENE = re.compile(r"X|(?i:row|no?)")
 _DESCRIPTIONS = re.compile(
     r"(cell|barcode|gene|entrez|batch|label|sample|donor|patient|plate|cluster)s?([ ._]?id)?"
     r"|\w+_clusters|(leiden|louvain)([ ._].*)?|\w+_res\.[\d.]+|orig\.ident|replicate|timepoint"
-    r"|(n|num|total|log1p_n|log1p_total)[ ._]?(umi|gene|count|feature|read|cell)s?([ ._].*)?"
-    r"|(umi|gene|read)[ ._]?counts?|umis|(percent|pct|frac|fraction)[ ._].+"
+    r"|(n|num|total|log1p_n|log1p_total)[ ._]?(umi|gene|count|feature|read|cell)s?"
+    r"|(log1p_)?(n_genes|n_cells_by|total_counts|total_features|ncount_|nfeature_)\w*"
+    r"|(umi|gene|read)[ ._]?counts?|umis|percent[ ._].+"
+    r"|(pct|frac|fraction)[ ._](counts|dropout|ercc|hb|mito|mt|rb|reads|ribo)([ ._].*)?"
     r"|(mt|mito|ribo)[ ._]?(percent|pct|frac|fraction|ratio)|(s|g2m|doublet|scrublet)[ ._]score"
     r"|(size[ ._]?factor|lib(rary)?[ ._]?size)s?|(\w+_)?pseudotime|chr|start|end|length",
     re.I,
@@ -60,7 +62,8 @@ class Grid(NamedTuple):
     def remarks(self, path: Path, what: str) -> list[str]:
         """A sentence on the columns, and one on the rows, that weren't read as `what`."""
         return [
-            f"{kind} of {path} that were not read as {what}: {', '.join(map(repr, names))}."
+            f"{kind} of {path} that were not read as {what}: "
+            f"{', '.join(repr(name) if name else 'one with no heading' for name in names)}."
             for kind, names in (("Columns", self.other_columns), ("Rows", self.other_rows))
             if names
         ]
@@ -70,8 +73,13 @@ def read_grid(path: Path, named: Sequence[str] = (), widest: int = MOST_GENES) -
     """The columns in `named`, such as labels, are text whatever they hold."""
     read = _from_parquet if is_parquet(path) else _from_text
     text, names, values = read(path, named, widest)
-    if not all(values.shape):
-        raise BenchError(f"{path} has no {'numbers' if len(text) else 'rows'}.")
+    if not len(text):
+        raise BenchError(f"{path} has no rows.")
+    if not values.shape[1]:
+        raise BenchError(
+            f"{path} has no numbers but in columns that name or describe its rows: "
+            f"{', '.join(map(repr, text.columns[:10]))}. Rename any that holds data."
+        )
     unasked = text.drop(columns=list(named), errors="ignore")
     row_names = _row_names(unasked)
     others = [

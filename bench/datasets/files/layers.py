@@ -87,7 +87,8 @@ def choose_counts(
     advice = (
         f"These hold counts: {', '.join(others)}. Choose one with --layer or `layer=`."
         if others
-        else "Give the counts as they were before any normalisation, or round these if they are."
+        else "Give the counts as they were before any normalisation. If these are corrected counts "
+        "and were never normalised, round them."
     )
     where = "" if layer is None else " there"
     raise BenchError(

@@ -46,7 +46,7 @@ def stem_of(heading: object) -> str:
 
 
 def _other_kind(key: str, entry: Any) -> str | None:
-    shape = getattr(entry, "shape", ())
+    shape: tuple[int, ...] = getattr(entry, "shape", ())
     if len(shape) != 2 or shape[1] < 2:
         return "not cells × two or more dimensions"
     if shape[1] > MOST_DIMENSIONS:

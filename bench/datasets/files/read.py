@@ -122,7 +122,7 @@ def _add_embeddings(adata: AnnData, saved: SavedAnnData, keys: Sequence[str] | N
                 raise unknown("embedding", key, present)
             adata.obsm[key] = saved.read(f"obsm/{key}")
         return []
-    others = {}
+    others: dict[str, str] = {}
     for key in present:
         try:
             entry = saved.read(f"obsm/{key}")
@@ -137,7 +137,13 @@ def _add_embeddings(adata: AnnData, saved: SavedAnnData, keys: Sequence[str] | N
 def _add_columns(adata: AnnData, table: CellTable, path: Path) -> list[str]:
     ids = next(filter(table.matches, ids_to_join(adata.obs)), adata.obs_names)
     added = table.rows_for(ids, path)
+    remarks = [
+        f"Column {name!r} comes from {table.path}, in place of the file's own."
+        for name in table.named
+        if name in added and name in adata.obs
+    ]
     for name in filter(None, added):
         adata.obs[name] = added[name].to_numpy()
-    lacking = added.iloc[:, 0].isna().sum()
-    return [f"{table.path} lacks {lacking:,} of the {adata.n_obs:,} cells."] if lacking else []
+    if lacking := added.iloc[:, 0].isna().sum():
+        remarks.append(f"{table.path} lacks {lacking:,} of the {adata.n_obs:,} cells.")
+    return remarks
