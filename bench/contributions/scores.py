@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bench.contributions.problems import Problem
 from bench.contributions.rules import Rules
 from bench.datasets.catalog import dataset_cards
-from bench.datasets.files.text import Row, Table, open_table
+from bench.datasets.files.text import Table, TextRow, open_table
 from bench.errors import BenchError, unknown
 from bench.storage import replacing
 
@@ -96,7 +96,7 @@ class _Sheet:
         self.faults: list[tuple[int, str]] = []
         self.lines: dict[Field, dict[tuple[str, int], int]] = defaultdict(dict)
 
-    def add(self, row: Row, skipping: Collection[str]) -> None:
+    def add(self, row: TextRow, skipping: Collection[str]) -> None:
         given = dict.fromkeys(_COLUMNS, "") | dict(zip(self.header, row.fields, strict=False))
         if given["dataset"].casefold() in skipping:
             return

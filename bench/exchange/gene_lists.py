@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench.datasets.files.faults import reading
 from bench.datasets.files.sheets import as_text, is_parquet, read_parquet
-from bench.datasets.files.text import Row, open_table
+from bench.datasets.files.text import TextRow, open_table
 from bench.errors import BenchError
 
 ENDINGS = (".txt", ".csv", ".tsv", ".parquet")
@@ -77,25 +77,29 @@ def _genes_in(fields: Collection[str], known: dict[str, str]) -> set[str]:
     return {gene for name in names if (gene := _find(name, known))}
 
 
-def _rows(path: Path, known: dict[str, str], wanted: str) -> list[Row]:
+def _rows(path: Path, known: dict[str, str], wanted: str) -> list[TextRow]:
     if not is_parquet(path):
         with open_table(path, lambda field: bool(_genes_in([field], known)), wanted) as table:
             rows = [*table.above, table.landmark, *table.below]
         # One row that ends after its gene makes a table of tabs pass for a single column.
-        return [Row(row.line, "\t".join(row.fields).split("\t")) for row in rows]
+        return [TextRow(row.line, "\t".join(row.fields).split("\t")) for row in rows]
     with reading(path):
         text = as_text(read_parquet(path, []))
-    rows = [Row(line, row) for line, row in enumerate([list(text), *text.to_numpy().tolist()], 1)]
+    rows = [
+        TextRow(line, row) for line, row in enumerate([list(text), *text.to_numpy().tolist()], 1)
+    ]
     if not any(_genes_in(row.fields, known) for row in rows):
         raise BenchError(f"{path} doesn't have {wanted}.")
     return rows
 
 
-def _field(row: Row, at: int) -> str:
+def _field(row: TextRow, at: int) -> str:
     return row.fields[at] if at < len(row.fields) else ""
 
 
-def _split_header(rows: list[Row], at: int, known: dict[str, str]) -> tuple[list[str], list[Row]]:
+def _split_header(
+    rows: list[TextRow], at: int, known: dict[str, str]
+) -> tuple[list[str], list[TextRow]]:
     """The headings, and the rows below. A misspelled first gene must not pass for a heading."""
     first = next(index for index, row in enumerate(rows) if _genes_in([_field(row, at)], known))
     for index in reversed(range(first)):
@@ -109,7 +113,7 @@ def _split_header(rows: list[Row], at: int, known: dict[str, str]) -> tuple[list
     return [], rows
 
 
-def _genes(path: Path, rows: list[Row], at: int, known: dict[str, str]) -> list[str]:
+def _genes(path: Path, rows: list[TextRow], at: int, known: dict[str, str]) -> list[str]:
     lines: dict[str, int] = {}
     strangers = [row for row in rows if not _find(_field(row, at), known)]
     if strangers:
@@ -121,7 +125,7 @@ def _genes(path: Path, rows: list[Row], at: int, known: dict[str, str]) -> list[
     return list(lines)
 
 
-def _why_unknown(path: Path, rows: list[Row], at: int, *, is_first: bool) -> str:
+def _why_unknown(path: Path, rows: list[TextRow], at: int, *, is_first: bool) -> str:
     names = [f"{_field(row, at)[:40]!r} (line {row.line})" for row in rows]
     listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
     if any(_MANGLED.fullmatch(_field(row, at)) for row in rows):
@@ -133,7 +137,7 @@ def _why_unknown(path: Path, rows: list[Row], at: int, *, is_first: bool) -> str
 
 
 def _selected(
-    path: Path, header: list[str], rows: list[Row], columns: list[tuple[str, ...]]
+    path: Path, header: list[str], rows: list[TextRow], columns: list[tuple[str, ...]]
 ) -> list[bool]:
     for mark in (mark for mark in _MARKS if mark in header):
         answers = [_field(row, header.index(mark)) for row in rows]

@@ -16,7 +16,7 @@ from bench.datasets.cells import MISSING
 from bench.datasets.files.features import are_row_numbers
 from bench.datasets.files.limits import MOST_CELLS, MOST_GENES, refuse_over
 from bench.datasets.files.sheets import NUMBER, as_text, is_parquet, open_sheet, read_parquet
-from bench.datasets.files.text import Row, has_decimal_commas, to_number
+from bench.datasets.files.text import TextRow, has_decimal_commas, to_number
 from bench.errors import BenchError
 
 # What pandas, R and people call a column of row numbers.
@@ -191,7 +191,7 @@ def _holds_text(heading: str, column: Sequence[str], *, is_first: bool) -> bool:
 
 
 def _numbers(
-    path: Path, rows: list[Row], names: np.ndarray, decimal_comma: bool
+    path: Path, rows: list[TextRow], names: np.ndarray, decimal_comma: bool
 ) -> sparse.csr_matrix:
     def fault(field: str, why: str) -> BenchError:
         row = next(row for row in rows if field in row.fields)

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench.datasets.files.limits import MOST_GENES, refuse_large, refuse_over
-from bench.datasets.files.text import Row, open_lines, sample_rows, split_rows
+from bench.datasets.files.text import TextRow, open_lines, sample_rows, split_rows
 from bench.errors import BenchError
 
 ENDINGS = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
@@ -23,7 +23,7 @@ NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 class Sheet(NamedTuple):
     header: list[str]
     """Empty if the first row is one of numbers like the rest."""
-    rows: Iterator[Row]
+    rows: Iterator[TextRow]
     """All as wide as the header, or as each other."""
 
 
@@ -67,7 +67,7 @@ def open_sheet(path: Path, named: Sequence[str]) -> Iterator[Sheet]:
         yield Sheet(_spelled_as(path, header, named), _filled(path, rows, width))
 
 
-def _split_evenly(path: Path, lines: list[str]) -> tuple[str, list[Row]]:
+def _split_evenly(path: Path, lines: list[str]) -> tuple[str, list[TextRow]]:
     """The separator that gives the most rows one width. Spaces come last: names may hold them."""
     for separators in ("\t;,|", " "):
         present = [each for each in separators if any(each in line for line in lines)]
@@ -78,16 +78,16 @@ def _split_evenly(path: Path, lines: list[str]) -> tuple[str, list[Row]]:
     raise BenchError(f"{path} is not a table: its first rows don't split into the same columns.")
 
 
-def _even_rows(rows: list[Row]) -> int:
+def _even_rows(rows: list[TextRow]) -> int:
     return max(Counter(row.width for row in rows if len(row.fields) > 1).values(), default=0)
 
 
-def _usual_width(rows: list[Row]) -> int:
+def _usual_width(rows: list[TextRow]) -> int:
     widths = Counter(len(row.fields) for row in rows if len(row.fields) > 1)
     return max(widths, key=lambda width: (widths[width], width))
 
 
-def _titles(rows: list[Row], named: set[str]) -> int:
+def _titles(rows: list[TextRow], named: set[str]) -> int:
     """How many title rows stand above the table. A title has fewer fields than the table."""
     width = _usual_width(rows)
     for index, (row, following) in enumerate(pairwise(rows)):
@@ -100,13 +100,13 @@ def _titles(rows: list[Row], named: set[str]) -> int:
     return len(rows) - 1
 
 
-def _lacks_corner(header: Row, below: list[Row]) -> bool:
+def _lacks_corner(header: TextRow, below: list[TextRow]) -> bool:
     """R's write.table leaves out the heading of the row names."""
     is_short = any(len(row.fields) > len(header.fields) for row in below)
     return is_short and header.width == below[0].width - 1
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: TextRow) -> bool:
     """Headings may be numbers too: pandas' 0, 1, 2…, or Entrez ids."""
     numbers = list(filter(NUMBER.fullmatch, row.fields))
     if not all(map(str.isdigit, numbers)):
@@ -127,7 +127,7 @@ def _spelled_as(path: Path, header: list[str], named: Sequence[str]) -> list[str
     return header
 
 
-def _filled(path: Path, rows: Iterator[Row], width: int) -> Iterator[Row]:
+def _filled(path: Path, rows: Iterator[TextRow], width: int) -> Iterator[TextRow]:
     for row in rows:
         if len(row.fields) > width:
             raise BenchError(f"Line {row.line} of {path} has more columns than the first row.")

@@ -18,7 +18,7 @@ _OPENING_LINES = 200
 _DECIMAL = re.compile(r"[-+−]?\d*([.,])\d+(?:[eE][-+]?\d+)?")
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     line: int
     fields: list[str]
     """Stripped, and without the empty ones at the end."""
@@ -30,9 +30,9 @@ class Row(NamedTuple):
 class Table:
     """The rows that aren't empty, around the first one with a field that the caller looks for."""
 
-    above: list[Row]
-    landmark: Row
-    below: Iterator[Row]
+    above: list[TextRow]
+    landmark: TextRow
+    below: Iterator[TextRow]
     decimal_comma: bool
 
     def number(self, field: str) -> float:
@@ -87,7 +87,7 @@ def _limited_lines(path: Path, file: IO[str]) -> Iterator[str]:
         yield line
 
 
-def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[TextRow]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for fields in reader:
         width, joined = len(fields), "".join(fields)
@@ -96,10 +96,10 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         while fields and not fields[-1]:
             fields.pop()
         if fields:
-            yield Row(reader.line_num, fields, width)
+            yield TextRow(reader.line_num, fields, width)
 
 
-def sample_rows(lines: list[str], separator: str) -> list[Row]:
+def sample_rows(lines: list[str], separator: str) -> list[TextRow]:
     try:
         return list(split_rows(lines, separator))
     except csv.Error:  # With the wrong separator, a wide row is one overlong field.
