@@ -27,6 +27,10 @@ _COLUMNS = {
     "scores": SLOT
     | {"seed": _WHOLE, "metric": _TEXT, "value": _REAL, "status": _TEXT, "note": _TEXT}
     | {"job": _TEXT},
+    # A job's scores on random samples, each of which has a `share` of the cells.
+    "repeats": SLOT
+    | {"repeat": _WHOLE, "share": _REAL, "metric": _TEXT, "value": _REAL, "status": _TEXT}
+    | {"note": _TEXT, "job": _TEXT},
     "labels": SLOT | {"label": _TEXT, "metric": _TEXT, "value": _REAL, "job": _TEXT},
     "maps": SLOT
     | {"x": pa.float32(), "y": pa.float32(), "label": _TEXT, "batch": _TEXT, "job": _TEXT},
