@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +76,15 @@ class TrackSite:
             for page in pages
         ]
         self.url = pages[0].url if len(results.tables["jobs"]) else ""
-        # What it adds to the home page, and to the gene selectors' pages.
-        name, templates = f"{results.track}/shared.html", _templates()
-        known = name in templates.list_templates()
-        self.macros = templates.get_template(name).make_module(shared) if known else None
+        self._shared = shared
+
+    @cached_property
+    def macros(self) -> Any:
+        """Those of its `shared.html`, if any: what it adds to the home and selectors' pages."""
+        name = f"{self.track.name}/shared.html"
+        if name not in _templates().list_templates():
+            return None
+        return _templates().get_template(name).make_module(self._shared)
 
 
 def slug(name: str) -> str:
