@@ -12,8 +12,9 @@ from bench.terminal.output import say
 from bench.terminal.run import Run
 from bench.terminal.run_options import RunOptions
 from bench.tracks.crafted.board import crafted_boards
+from bench.tracks.crafted.choosing import check_size, choose_base, known_labels
 from bench.tracks.crafted.jobs import experiments_of, refuse_mixing, tasks
-from bench.tracks.crafted.plans import Plan, check_size, choose_base, known_labels, published_plans
+from bench.tracks.crafted.plans import Plan, published_plans
 from bench.tracks.crafted.protocol import SELECTORS, TRACK, UNCRAFTED
 from bench.tracks.crafted.terminal import show_remarks
 

@@ -1,6 +1,5 @@
 """What is done with a dataset: which cells are the base, and which cell types are compared."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,13 +8,6 @@ import pandas as pd
 import yaml
 
 from bench.cards import Record
-from bench.datasets.cells import match_group
-from bench.errors import BenchError, unknown
-
-# MultiK clusters 80% of the cells at a time, and each cell then needs 20 neighbours of its type.
-FEWEST_CELLS = 25
-# MultiK compares every pair of cells in every clustering.
-MOST_CELLS = 20_000
 
 
 class Base(Record):
@@ -29,7 +21,7 @@ class Base(Record):
     """The one batch that is kept, if not all are."""
 
     def holds(self, obs: pd.DataFrame) -> np.ndarray:
-        return obs["label"].isin(self.labels).to_numpy(bool) & _in_batch(obs, self.batch)
+        return obs["label"].isin(self.labels).to_numpy(bool) & in_batch(obs, self.batch)
 
 
 class Plan(Record):
@@ -48,42 +40,5 @@ def published_plans() -> dict[str, Plan]:
     return {dataset: Plan(**plan) for dataset, plan in plans.items()}
 
 
-def choose_base(obs: pd.DataFrame, host: str, keep: Sequence[str], batch: str | None) -> Base:
-    """The host and the cell types in `keep`, or else all that are large enough to be clusters."""
-    host, *keep = known_labels(obs, [host, *keep])
-    batch = batch and match_group(batch, obs["batch"].unique())
-    if batch is not None and batch not in set(obs["batch"]):
-        raise unknown("batch", batch, obs["batch"].unique())
-    sizes = obs["label"][_in_batch(obs, batch)].value_counts()
-    labels = sorted({host, *(keep or sizes.index[sizes >= FEWEST_CELLS])})
-    for label in labels:
-        if (size := sizes.get(label, 0)) < FEWEST_CELLS:
-            where = "" if batch is None else f" in batch {batch!r}"
-            raise BenchError(
-                f"A cell type of the base needs {FEWEST_CELLS} cells to be found as a cluster, and "
-                f"{label!r} has {size}{where}."
-            )
-    check_size(sizes[labels].sum())
-    return Base(host=host, labels=tuple(labels), batch=batch)
-
-
-def known_labels(obs: pd.DataFrame, typed: Sequence[str]) -> list[str]:
-    """The cell types that a user means, as the dataset spells them."""
-    known = sorted(obs["label"].unique())
-    labels = [match_group(label, known) for label in typed]
-    for label in labels:
-        if label not in known:
-            raise unknown("cell type", label, known)
-    return labels
-
-
-def check_size(cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise BenchError(
-            f"MultiK takes at most {MOST_CELLS:,} cells, and this would give it {cells:,}. Keep "
-            "fewer cell types, or take a sample of the cells."
-        )
-
-
-def _in_batch(obs: pd.DataFrame, batch: str | None) -> np.ndarray:
+def in_batch(obs: pd.DataFrame, batch: str | None) -> np.ndarray:
     return (obs["batch"] == batch).to_numpy(bool) | (batch is None)

@@ -18,8 +18,9 @@ from bench.runner.run import split_by_stored
 from bench.selectors.catalog import selector_card
 from bench.tracks.crafted import experiments
 from bench.tracks.crafted.board import crafted_boards
+from bench.tracks.crafted.choosing import choose_base
 from bench.tracks.crafted.jobs import experiments_of, tasks
-from bench.tracks.crafted.plans import Base, Plan, choose_base, published_plans
+from bench.tracks.crafted.plans import Base, Plan, published_plans
 from bench.tracks.crafted.protocol import SELECTORS, SUBSAMPLES
 
 SIZES = {"A": 200, "B": 60, "C": 60, "rare": 10}
