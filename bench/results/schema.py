@@ -84,7 +84,7 @@ SOURCES = pa.schema({"dataset": _TEXT, "path": _TEXT, "options": _TEXT})
 
 
 @dataclass(frozen=True)
-class Source:
+class UserFile:
     """The user's file that a dataset was read from, and how."""
 
     path: str

@@ -18,7 +18,7 @@ from filelock import FileLock
 
 from bench.errors import BenchError, Unavailable
 from bench.results.parquet import read_table, to_bytes
-from bench.results.schema import FAILURES, SLOT, SOURCES, TABLES, Job, Outcome, Source, job_name
+from bench.results.schema import FAILURES, SLOT, SOURCES, TABLES, Job, Outcome, UserFile, job_name
 from bench.storage import replacing
 
 
@@ -46,10 +46,10 @@ class Store:
     def read_all(self) -> dict[str, pd.DataFrame]:
         return {table: self.read(table) for table in TABLES}
 
-    def sources(self) -> dict[str, Source]:
+    def sources(self) -> dict[str, UserFile]:
         """By dataset, for users' files. The first release recorded none."""
         rows = _read(self._folder / "sources.parquet").to_pylist()
-        return {row["dataset"]: Source(row["path"], json.loads(row["options"])) for row in rows}
+        return {row["dataset"]: UserFile(row["path"], json.loads(row["options"])) for row in rows}
 
     def failed_reruns(self) -> pd.DataFrame:
         """The records of the failures that would have removed scores which are still stored."""
@@ -80,7 +80,9 @@ class Store:
             ):
                 TemporaryFile(dir=folder).close()
 
-    def record_source(self, dataset: str, source: Source, *, in_place_of: Source | None) -> None:
+    def record_source(
+        self, dataset: str, source: UserFile, *, in_place_of: UserFile | None
+    ) -> None:
         with self._locked():
             sources = self.sources()
             if sources.get(dataset) not in (source, in_place_of):

@@ -13,7 +13,7 @@ from bench.datasets.download import OnBytes
 from bench.datasets.files.load import FileOptions, load_file
 from bench.datasets.load import cached_path, fetch_sources, load_card
 from bench.errors import BenchError, Unavailable
-from bench.results.schema import Source
+from bench.results.schema import UserFile
 from bench.results.store import Store
 from bench.runner.isolation import isolated
 from bench.runner.naming import Names
@@ -31,7 +31,7 @@ class Input:
     remark: str = field(default="", compare=False)
     """What a user should know of how their file was read."""
     card: DatasetCard | None = field(default=None, compare=False)
-    source: Source | None = field(default=None, compare=False)
+    source: UserFile | None = field(default=None, compare=False)
     """For a user's file, which has no card."""
 
     def load(self) -> AnnData:
@@ -153,7 +153,7 @@ def _from_file(
     }
     if cells:
         typed["--cells"] = [str(Path(cells).expanduser().resolve())]
-    source = Source(str(path.expanduser().resolve()), typed | variant.options)
+    source = UserFile(str(path.expanduser().resolve()), typed | variant.options)
     fingerprint = dataset.uns["fingerprint"]
     name, naming = names.give(path, source, variant.fingerprint(fingerprint))
     remark = "\n".join(filter(None, [*dataset.uns["remarks"], naming]))

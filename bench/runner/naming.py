@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.datasets.catalog import dataset_cards
 from bench.datasets.files.read import name_of
-from bench.results.schema import Source
+from bench.results.schema import UserFile
 from bench.results.store import Store
 
 _LONGEST_ADDITION = 60
@@ -21,7 +21,7 @@ class Names:
         self._fingerprints = dict(store.read("jobs")[["dataset", "fingerprint"]].to_numpy())
         self._given: dict[str, str] = {}
 
-    def give(self, path: Path, source: Source, fingerprint: str) -> tuple[str, str]:
+    def give(self, path: Path, source: UserFile, fingerprint: str) -> tuple[str, str]:
         """The name, and what the user should know of it, if anything."""
         own = _as_name(name_of(path))
         # A file must never take the place of one of our datasets, on any file system.
@@ -38,7 +38,7 @@ class Names:
         self._fingerprints[name] = self._given[name] = fingerprint
         return name, remark
 
-    def _earlier_name(self, own: str, source: Source, fingerprint: str) -> str | None:
+    def _earlier_name(self, own: str, source: UserFile, fingerprint: str) -> str | None:
         """That of the same file read the same way, changed or not, or else of a copy of it."""
         same_file = [name for name, each in self._sources.items() if each == source]
         unchanged = [name for name, each in self._fingerprints.items() if each == fingerprint]
@@ -51,7 +51,7 @@ class Names:
         names = [*(name for name in same_file if name in unchanged), *same_file, *copies]
         return next((n for n in names if self._given.get(n, fingerprint) == fingerprint), None)
 
-    def _ideas(self, own: str, source: Source) -> Iterator[str]:
+    def _ideas(self, own: str, source: UserFile) -> Iterator[str]:
         """The file's own name, then one that says how it differs, and then that one numbered."""
         yield own
         if twins := [name for name, each in self._sources.items() if each.path == source.path]:
@@ -75,12 +75,12 @@ class Names:
         return "\n".join(remarks)
 
 
-def still_holds(recorded: Source | None) -> bool:
+def still_holds(recorded: UserFile | None) -> bool:
     """A dataset follows its file when that is moved, and stays with it when it is copied."""
     return recorded is not None and Path(recorded.path).exists()
 
 
-def _other_place(own: str, path: Path, other: Source | None) -> str:
+def _other_place(own: str, path: Path, other: UserFile | None) -> str:
     """With the nearest folder that differs from the other's, or else with the file's ending."""
     theirs = Path(other.path).parent.parts if other else ()
     folders = zip_longest(reversed(path.parent.parts[1:]), reversed(theirs[1:]))
@@ -88,7 +88,7 @@ def _other_place(own: str, path: Path, other: Source | None) -> str:
     return f"{folder[:_LONGEST_ADDITION]}-{own}" if folder else path.name
 
 
-def _other_options(source: Source, other: Source) -> str:
+def _other_options(source: UserFile, other: UserFile) -> str:
     words: list[str] = []
     for option in source.options | other.options:
         if (values := source.options.get(option)) != other.options.get(option):

@@ -10,7 +10,7 @@ import pytest
 
 from bench.errors import BenchError
 from bench.results.parquet import read_table
-from bench.results.schema import FORMAT_KEY, TABLES, Job, Outcome, Source
+from bench.results.schema import FORMAT_KEY, TABLES, Job, Outcome, UserFile
 from bench.results.store import Store
 
 
@@ -172,10 +172,10 @@ def test_a_failure_with_no_success_to_lose_is_stored_like_any_job(store):
 
 
 def test_two_runs_cannot_give_one_name_to_two_files(store):
-    lung = Source("/lung/adata.h5ad", {"--label": ["type"], "--batch": ["donor", "assay"]})
+    lung = UserFile("/lung/adata.h5ad", {"--label": ["type"], "--batch": ["donor", "assay"]})
     store.record_source("adata", lung, in_place_of=None)
     with pytest.raises(BenchError, match="has just taken the name"):
-        store.record_source("adata", Source("/liver/adata.h5ad", {}), in_place_of=None)
+        store.record_source("adata", UserFile("/liver/adata.h5ad", {}), in_place_of=None)
     assert store.sources()["adata"].arguments("--batch") == ["--batch", "donor", "--batch", "assay"]
 
 
