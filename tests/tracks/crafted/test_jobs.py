@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from bench.cli import app
 from bench.datasets.designs import DESIGNS
 from bench.errors import BenchError
+from bench.results.load import load_results
 from bench.results.store import Store
 from bench.runner.inputs import resolve
 from bench.runner.run import split_by_stored
@@ -54,7 +55,7 @@ def command(file):
 def board(file, command):
     designs = ("--design", "uncrafted", "--design", "medium-add-100", "--design", "dense-add-600")
     bench(*command, "--host", "A", *designs, "--whole", "--compare", "C", "B")
-    [board] = crafted_boards(file.with_name("results"))
+    [board] = crafted_boards(load_results(file.with_name("results"), "crafted").tables)
     return board
 
 
