@@ -11,31 +11,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from clock import Clock
+from embedding_shapes import Arrays, simulate
 from joblib import cpu_count
 
 from bench.metrics.embedding.catalog import METRICS
 from bench.metrics.embedding.suite import score_embedding
-
-Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
-
-
-def simulate(
-    cells: int, dimensions: int = 50, n_labels: int = 20, n_batches: int = 6, largest: float = 0
-) -> Arrays:
-    """Overlapping cell types of Zipf sizes, with variances as in a PCA.
-
-    `largest` is the first type's share of the cells, in place of Zipf's.
-    """
-    random = np.random.default_rng(0)
-    shares = 1 / np.arange(1, n_labels + 1)
-    if largest:
-        shares[0] = shares[1:].sum() * largest / (1 - largest)
-    labels = pd.factorize(random.choice(n_labels, cells, p=shares / shares.sum()))[0]
-    batches = pd.factorize(random.integers(n_batches, size=cells))[0]
-    types = random.normal(size=(n_labels, dimensions))
-    effects = random.normal(size=(n_batches, dimensions))
-    points = 0.7 * types[labels] + 0.15 * effects[batches] + random.normal(size=(cells, dimensions))
-    return (points / np.sqrt(np.arange(1, dimensions + 1))).astype(np.float32), labels, batches
 
 
 def baseline_of(dataset_id: str) -> Arrays:

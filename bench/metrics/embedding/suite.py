@@ -1,6 +1,6 @@
 """The thirteen metrics of one embedding, with the work that they share done once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,10 @@ from bench.numerics.neighbours import Neighbours, neighbours_and_silhouettes, un
 _GRAPH_NEIGHBOURS = 15
 _KBET_NEIGHBOURS = 50
 
+MOST_EXACT_CELLS = 250_000
+Progress = Callable[[str, float], None]
+"""Is told the step under way, in a user's words, and the share of it that is done."""
+
 
 def score_embedding(
     embedding: np.ndarray,
@@ -27,6 +31,8 @@ def score_embedding(
     metrics: Sequence[str] = tuple(METRICS),
     seeds: Sequence[int] = (0,),
     threads: int = 1,
+    exact: bool = False,
+    progress: Progress = lambda step, share: None,
 ) -> list[Score]:
     """Each of `metrics` in order, for each seed in turn.
 
@@ -52,6 +58,7 @@ def score_embedding(
             return Score(metric, seed, np.nan, "undefined", undefined[metric], blank)
         key = metric, seed if METRICS[metric].seeded else None
         if key not in outcomes:
+            progress(metric, 0)
             outcomes[key] = _attempt(metric, work, seed)
         if isinstance(outcome := outcomes[key], str):
             return Score(metric, seed, np.nan, "failed", outcome, blank)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bench.errors import NotApplicable
 from bench.metrics.atlas.bio import isolated_labels
-from bench.metrics.embedding.suite import score_embedding
+from bench.metrics.embedding.suite import Progress, score_embedding
 from bench.metrics.scib.kmeans import kmeans_concordance
 from bench.metrics.scib.pcr import pcr_comparison
 from bench.metrics.scores import Score, why_failed
@@ -36,6 +36,8 @@ def scib_metrics(
     share_before: Callable[[], float],
     *,
     threads: int = 1,
+    exact: bool = False,
+    progress: Progress = lambda step, share: None,
 ) -> dict[str, Score]:
     """The metrics of `BIO` and `BATCH` (Luecken et al. 2022), for `score_embedding`'s arrays.
 
@@ -44,7 +46,9 @@ def scib_metrics(
     """
     batches = np.zeros_like(labels) if batches is None else batches
     wanted = tuple(dict.fromkeys(_SHARED.values()))
-    found = score_embedding(points, labels, batches, metrics=wanted, threads=threads)
+    found = score_embedding(
+        points, labels, batches, metrics=wanted, threads=threads, exact=exact, progress=progress
+    )
     shared = {score.metric: score for score in found}
     silhouette = shared["ASW"]
     kmeans = cache(lambda: kmeans_concordance(points, labels, threads=threads))
