@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import stats
 
 from bench.ranking.families import AGGREGATE, Families
-from bench.ranking.means import mean_standings, settled, shares_won
+from bench.ranking.means import positions, settled, shares_won
 from bench.ranking.ranks import DECIMALS, metric_ranks
 
 CONFIDENCE = 0.95
@@ -52,20 +52,30 @@ class Repeats:
 
     @cached_property
     def standings(self) -> pd.DataFrame:
-        """By entry, best first.
+        """`standings_under` each entry's mean aggregate rank over the repeats."""
+        return self.standings_under(settled(self.ranks[AGGREGATE].unstack().mean()))
 
-        `aggregate_rank` is the mean over repeats, with its 95% interval from `low` to `high`.
-        `share_won` is the share of repeats in which the entry came first, and `tied_with_best`
-        says that no entry placed above it has a real lead over it.
+    def standings_under(self, ranks: pd.Series) -> pd.DataFrame:
+        """By entry, best first: `position`, and `ranks` as `aggregate_rank` from `low` to `high`.
+
+        `ranks` may be the whole data's. `share_won` is the share of repeats in which the entry
+        came first, and `tied_with_best` is `unbeaten`.
+
+        The interval is one of 95%, stretched to reach the repeats' own mean. Entries that tie
+        could as well share their places, so theirs also reach the mean of their ranks.
         """
-        ranks = self.ranks[AGGREGATE].unstack()
-        table = mean_standings(self.ranks[AGGREGATE])[["position", "mean"]]
-        margin = _threshold(2, len(ranks)) * self._error(ranks[table.index].to_numpy())
-        return table.rename(columns={"mean": AGGREGATE}).assign(
-            low=settled(table["mean"] - margin).clip(lower=1),
-            high=settled(table["mean"] + margin).clip(upper=len(table)),
-            share_won=shares_won(ranks),
-            tied_with_best=self.unbeaten(table["mean"]),
+        ranks = ranks.sort_values(kind="stable")
+        by_repeat = self.ranks[AGGREGATE].unstack()[ranks.index]
+        margin = _threshold(2, self._count) * self._error(by_repeat.to_numpy())
+        tied = self.unbeaten(ranks)
+        shared = ranks.mask(tied, ranks[tied].mean())
+        reach = pd.concat([ranks - margin, ranks + margin, by_repeat.mean(), shared], axis=1)
+        reach = settled(reach).clip(1, max(len(ranks), ranks.max()))
+        return pd.DataFrame({"position": positions(ranks), AGGREGATE: ranks}).assign(
+            low=reach.min(axis=1),
+            high=reach.max(axis=1),
+            share_won=shares_won(by_repeat),
+            tied_with_best=tied,
         )
 
     @cached_property
@@ -80,7 +90,7 @@ class Repeats:
         differences, margins = self._differences, self._margins
         # One divisor serves all of a metric's repeats, so their spread survives in the votes.
         full_vote = np.fmax(np.abs(differences.mean(axis=0)), np.fmax(margins, self._least_error))
-        weights = self._weights / full_vote
+        weights = self.weights.to_numpy() / full_vote
         votes = (differences * weights).sum(axis=-1)
         least_error = np.linalg.norm(self._least_error * weights, axis=-1)
         lead, margin = votes.mean(axis=0).ravel(), self._margin(votes, least_error).ravel()
@@ -89,11 +99,25 @@ class Repeats:
         table = table.assign(**table[["lead_low", "lead_high"]].clip(-1, 1))
         return table[~np.eye(len(self._entries), dtype=bool).ravel()]
 
+    @cached_property
+    def weights(self) -> pd.Series:
+        """Each metric's share of the aggregate rank."""
+        alone = pd.DataFrame(np.eye(self._values.shape[1]), columns=self._values.columns)
+        return self.families.weighted(self.families.means(alone)).set_axis(alone.columns)
+
     def unbeaten(self, ranks: pd.Series) -> pd.Series:
-        """For each entry of `ranks`: whether none with a better rank has a real lead over it."""
+        """For each entry of `ranks`: whether it is tied with the best.
+
+        They are the fewest from the top such that every other entry loses to one of them. So
+        no entry is called beaten while one placed below it is not.
+        """
         wins = self.leads.index[self.leads["verdict"] == "better"]
-        beaten = [rival for entry, rival in wins if ranks[entry] < ranks[rival]]
-        return pd.Series(~ranks.index.isin(beaten), ranks.index)
+        for last in np.unique(ranks):
+            top = ranks <= last
+            beaten = [rival for entry, rival in wins if top.get(entry, False)]
+            if ranks.index[~top].isin(beaten).all():
+                break
+        return top.rename(None)
 
     def differences(self, entry: Hashable, rival: Hashable) -> pd.DataFrame:
         """What a lead is made of. By metric: the mean raw `difference`, its bounds and `verdict`.
@@ -149,12 +173,6 @@ class Repeats:
     @cached_property
     def _entries(self) -> pd.Index:
         return self.values.index.unique(1).sort_values()
-
-    @cached_property
-    def _weights(self) -> np.ndarray:
-        """Each metric's share of the aggregate rank."""
-        alone = pd.DataFrame(np.eye(self._values.shape[1]), columns=self._values.columns)
-        return self.families.weighted(self.families.means(alone)).to_numpy()
 
     @cached_property
     def _least_error(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Seeded subsamples that hold the same share of every stratum, for repeating a comparison."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -46,12 +47,15 @@ class Subsamples:
         """The positions of one subsample's rows, in rising order."""
         random = np.random.default_rng([self.seed, repeat])
         total = len(self.strata)
-        by_id = np.argsort(np.asarray(self.strata.index, dtype=str), kind="stable")
         keys = []
         for _, column in self.strata.items():
-            codes, names = pd.factorize(column.iloc[by_id], use_na_sentinel=False)
+            codes, names = pd.factorize(column.iloc[self._by_id], use_na_sentinel=False)
             keys.append(random.permutation(len(names))[codes])
         # Line the rows up by stratum, shuffled within each, and take them at even steps.
-        line = by_id[np.lexsort([random.random(total), *reversed(keys)])]
+        line = self._by_id[np.lexsort([random.random(total), *reversed(keys)])]
         steps = (np.arange(self.size) * total + random.integers(total)) // self.size
         return np.sort(line[steps])
+
+    @cached_property
+    def _by_id(self) -> np.ndarray:
+        return np.argsort(np.asarray(self.strata.index, dtype=str), kind="stable")

@@ -49,12 +49,16 @@ def interval(low: float, high: float) -> str:
 
 
 def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    console.print(table_of(title, headings, rows))
+
+
+def table_of(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     table = Table(title=plain(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in headings:
         table.add_column(plain(heading), overflow="fold")
     for row in rows:
         table.add_row(*map(plain, row))
-    console.print(table)
+    return table
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:

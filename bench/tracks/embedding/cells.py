@@ -27,6 +27,7 @@ class Cells:
     left_out: int
     rows: np.ndarray
     """Where each of these cells stands in the data that was given."""
+    ids: pd.Index
 
 
 def choose_embeddings(
@@ -91,6 +92,7 @@ def arrange(name: str, embedding: object, labels: pd.Series, batches: pd.Series 
         batches=None if batches is None else pd.factorize(batches.iloc[rows])[0],
         left_out=len(labels) - len(rows),
         rows=rows,
+        ids=labels.index[rows],
     )
 
 

@@ -1,0 +1,11 @@
+"""Which embedding is best on one dataset, and is its lead real?
+
+    halves    an embedding's scores on random halves of the cells
+    verdict   from those and the whole data's scores to standings
+    reasons   the sentence that says who beats whom, and by what
+    tables    a verdict in the terminal
+    figure    a verdict as a figure
+    compare   `bench.compare`, which does all of this for a user's AnnData
+
+Only `halves` and `compare` need the scientific stack.
+"""
