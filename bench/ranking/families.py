@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from bench.errors import BenchError, unknown
 from bench.ranking.means import settled, shares_won
 from bench.ranking.ranks import covering
 
@@ -38,7 +40,15 @@ class Families:
 
     def reweighted(self, weights: Mapping[str, float]) -> Self:
         """A family that `weights` doesn't name keeps its own."""
-        return replace(self, weights={**self.weights, **weights})
+        for family, weight in weights.items():
+            if family not in self.weights:
+                raise unknown("family of metrics", family, self.weights)
+            if not (isinstance(weight, Real) and 0 <= float(weight) < np.inf):
+                raise BenchError(f"The weight of {family!r} must be 0 or more, not {weight!r}.")
+        weights = {**self.weights, **weights}
+        if not any(weights.values()):
+            raise BenchError("At least one family of metrics needs a weight above 0.")
+        return replace(self, weights=weights)
 
     def aggregate(self, ranks: pd.DataFrame) -> pd.DataFrame:
         """From a column for each metric to one for each family, and their weighted mean."""

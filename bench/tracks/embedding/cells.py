@@ -55,15 +55,22 @@ def arrange_embeddings(
     batch: str | Sequence[str] | None,
 ) -> dict[str, Cells]:
     """A user's embeddings by their keys of `obsm`. The arguments are those of `bench.score`."""
-    labels = pd.Series(groups_of(adata.obs, label), adata.obs_names, name=label)
-    batches = pd.Series(groups_of(adata.obs, batch), adata.obs_names) if batch else None
+    labels, batches = groups(adata, label, batch)
     keys, _ = choose_embeddings(adata, embeddings)
     return {key: arrange(key, adata.obsm[key], labels, batches) for key in keys}
 
 
+def groups(
+    adata: AnnData, label: str, batch: str | Sequence[str] | None
+) -> tuple[pd.Series, pd.Series | None]:
+    """The labels and the batches, as `arrange` takes them."""
+    labels = pd.Series(groups_of(adata.obs, label), adata.obs_names, name=label)
+    return labels, pd.Series(groups_of(adata.obs, batch), adata.obs_names) if batch else None
+
+
 def arrange(name: str, embedding: object, labels: pd.Series, batches: pd.Series | None) -> Cells:
     """`labels` and `batches` are indexed by cell id, and share their rows with `embedding`."""
-    values = _as_matrix(name, embedding)
+    values = as_matrix(name, embedding)
     usable = _present(labels) if batches is None else _present(labels) & _present(batches)
     rows = np.flatnonzero(usable)
     if len(rows) < FEWEST_CELLS:
@@ -96,11 +103,25 @@ def arrange(name: str, embedding: object, labels: pd.Series, batches: pd.Series 
     )
 
 
+def some_of(cells: Cells, rows: np.ndarray) -> Cells:
+    """The cells in these rows, which rise, with their labels and batches coded afresh."""
+    labels, kept = pd.factorize(cells.labels[rows])
+    return Cells(
+        values=cells.values[rows],
+        labels=labels,
+        label_names=[cells.label_names[code] for code in kept],
+        batches=None if cells.batches is None else pd.factorize(cells.batches[rows])[0],
+        left_out=cells.left_out,
+        rows=cells.rows[rows],
+        ids=cells.ids[rows],
+    )
+
+
 def _present(column: pd.Series) -> np.ndarray:
     return (column.notna() & (column.astype(str).str.strip() != "")).to_numpy(dtype=bool)
 
 
-def _as_matrix(name: str, embedding: object) -> np.ndarray:
+def as_matrix(name: str, embedding: object) -> np.ndarray:
     shape: tuple[int, ...] = getattr(embedding, "shape", ())
     if len(shape) == 2:
         refuse_wide(f"Embedding {name!r}", shape[1])

@@ -1,7 +1,7 @@
 """From embeddings to the table of scib-metrics' Benchmarker."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from bench.metrics.scib.suite import aggregates, compares_batches, scib_metrics
 from bench.metrics.scores import Score
 from bench.numerics.pca import pca
 from bench.tracks.embedding.cells import Cells, arrange_embeddings, choose_embeddings
+from bench.tracks.embedding.progress import progress_of
 
 _COMPONENTS = 50
 _ADVICE = "Name an embedding from before integration as `unintegrated`."
@@ -30,6 +31,7 @@ def scib_scores(
     label: str,
     batch: str | Sequence[str] | None = None,
     unintegrated: str | None = None,
+    exact: bool = False,
     threads: int | None = None,
 ) -> pd.DataFrame:
     """The scIB table (Luecken et al. 2022), as scib-metrics' `Benchmarker` gives it unscaled.
@@ -45,6 +47,8 @@ def scib_scores(
     unintegrated
         The key of an embedding from before integration, which PCR comparison starts from. By
         default, as in Benchmarker, 50 principal components of all of `adata.X`, as it is.
+    exact
+        Compute every score in full. By default, scores of more than 250,000 cells are estimates.
     threads
         By default, all cores. It changes no score.
 
@@ -78,10 +82,19 @@ def scib_scores(
     else:
         [before] = arrange_embeddings(adata, [unintegrated], label=label, batch=batch).values()
         share_before = cache(lambda: batch_share(before.values, np.asarray(before.batches)))
-    scores = {
-        key: scib_metrics(cells.values, cells.labels, cells.batches, share_before, threads=threads)
-        for key, cells in arranged.items()
-    }
+    scores = {}
+    with progress_of(len(arranged)) as progress:
+        for key, cells in arranged.items():
+            scores[key] = scib_metrics(
+                cells.values,
+                cells.labels,
+                cells.batches,
+                share_before,
+                threads=threads,
+                exact=exact,
+                progress=partial(progress.show, key),
+            )
+            progress.advance(1)
     return _table(scores, remarks)
 
 

@@ -1,6 +1,6 @@
 """From embeddings to score tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 
 import pandas as pd
@@ -10,7 +10,7 @@ from joblib import cpu_count
 from bench.datasets.cells import missing_remarks, named_columns
 from bench.datasets.files.obsm import passed_over
 from bench.errors import BenchError
-from bench.metrics.embedding.suite import score_embedding
+from bench.metrics.embedding.suite import Progress, score_embedding
 from bench.tracks.embedding.cells import Cells, arrange_embeddings, choose_embeddings
 from bench.tracks.embedding.protocol import TRACK
 from bench.tracks.outcomes import labels_table, scores_table
@@ -23,6 +23,7 @@ def score(
     label: str,
     batch: str | Sequence[str] | None = None,
     seeds: int | Sequence[int] = 1,
+    exact: bool = False,
     dataset: str | None = None,
     threads: int | None = None,
 ) -> pd.DataFrame:
@@ -41,6 +42,9 @@ def score(
     seeds
         For the clustering and the folds: a list, or how many to take from 0. The published board
         uses 3, which is `[0, 1, 2]`.
+    exact
+        Compute every score in full. By default, scores of more than 250,000 cells are estimates,
+        which are far quicker. Their notes say so.
     dataset
         The name for the table's `dataset` column.
     threads
@@ -67,15 +71,30 @@ def score(
     # All are checked before any is scored, so that a bad last one wastes no time.
     arranged = arrange_embeddings(adata, keys, label=label, batch=batch)
     tables = {
-        key: score_cells(cells, seeds=seeds, threads=threads or cpu_count())["scores"]
+        key: score_cells(cells, seeds=seeds, threads=threads or cpu_count(), exact=exact)["scores"]
         for key, cells in arranged.items()
     }
-    table = pd.concat(tables, names=["method", None]).reset_index("method").reset_index(drop=True)
-    table.insert(0, "dataset", dataset or str(adata.uns.get("dataset", "data")))
-    table.insert(0, "track", TRACK)
+    table = long_table(tables, adata, dataset)
     remarks = missing_remarks(adata.obs, named_columns(label, batch))
     table.attrs = {"passed_over": others, "remarks": remarks + passed_over(others)}
     return table
+
+
+def long_table(
+    tables: Mapping[str, pd.DataFrame], adata: AnnData, dataset: str | None
+) -> pd.DataFrame:
+    """The table that `score` gives, from each method's `scores`."""
+    table = by_method(tables)
+    table.insert(0, "dataset", dataset or str(adata.uns.get("dataset", "data")))
+    table.insert(0, "track", TRACK)
+    return table
+
+
+def by_method(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """One table, with a first column that says whose each row is."""
+    # An empty table's columns have no types, and would spoil the others'.
+    tables = {name: table for name, table in tables.items() if len(table)} or tables
+    return pd.concat(tables, names=["method", None]).reset_index("method").reset_index(drop=True)
 
 
 def seed_list(seeds: int | Iterable[int]) -> list[int]:
@@ -91,11 +110,23 @@ def seed_list(seeds: int | Iterable[int]) -> list[int]:
 
 
 def score_cells(
-    cells: Cells, *, seeds: Sequence[int], threads: int, note: str = ""
+    cells: Cells,
+    *,
+    seeds: Sequence[int],
+    threads: int,
+    note: str = "",
+    exact: bool = False,
+    progress: Progress = lambda step, share: None,
 ) -> dict[str, pd.DataFrame]:
     """The `scores` table, and the `labels` table of per-cell-type means over the seeds."""
     scores = score_embedding(
-        cells.values, cells.labels, cells.batches, seeds=tuple(seeds), threads=threads
+        cells.values,
+        cells.labels,
+        cells.batches,
+        seeds=tuple(seeds),
+        threads=threads,
+        exact=exact,
+        progress=progress,
     )
     left_out = f"{cells.left_out} cells with no label or batch left out" if cells.left_out else ""
     table = scores_table(scores)

@@ -42,7 +42,7 @@ _CELL, _GAP, _LINE, _RANKS, _LETTER = 0.52, 0.14, 0.145, 1.7, 0.068
 _NAME_LETTERS = 30
 
 
-class _Figure(Figure):
+class ShownFigure(Figure):
     def _repr_png_(self) -> bytes:
         """A notebook shows it even if pyplot was never used."""
         picture = BytesIO()
@@ -66,7 +66,7 @@ def _write(figure: Figure, target: Path | BytesIO, form: str, dpi: int) -> None:
         figure.savefig(target, format=form, dpi=dpi, bbox_inches="tight", pad_inches=0.12)
 
 
-def draw(verdict: Verdict) -> _Figure:
+def draw(verdict: Verdict) -> ShownFigure:
     with style.context(_STYLE):
         sheet = _Sheet(verdict)
         left = sheet.ranks(sheet.names() + _GAP)
@@ -77,7 +77,7 @@ class _Sheet:
     """Draws one part after another. Each is given its left edge, and returns its right one."""
 
     def __init__(self, verdict: Verdict) -> None:
-        self.verdict, self.figure = verdict, _Figure(figsize=(1, 1))
+        self.verdict, self.figure = verdict, ShownFigure(figsize=(1, 1))
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(1, 0))
         self.axes.set_axis_off()
         roles = verdict.roles
@@ -172,7 +172,7 @@ class _Sheet:
         self.text(left + width / 2, -0.33, detail, ha="center", color=_GREY, size=7)
         self.axes.plot([left + 0.02, left + width - 0.02], [-0.23] * 2, color=_INK, linewidth=0.6)
 
-    def finished(self, width: float) -> _Figure:
+    def finished(self, width: float) -> ShownFigure:
         """With the verdict above and the key below, and cut to size."""
         verdict = self.verdict
         key = ["Scores: higher is better, and darker within a column."]

@@ -10,7 +10,7 @@ from bench.metrics.embedding.suite import score_embedding
 from bench.numerics.compute import run_tasks
 from bench.numerics.groups import recode
 from bench.ranking.subsamples import Subsamples
-from bench.tracks.embedding.cells import FEWEST_CELLS, Cells
+from bench.tracks.embedding.cells import FEWEST_CELLS, Cells, some_of
 from bench.tracks.embedding.comparison.verdict import CAP, REPEAT_COLUMNS, REPEATS
 from bench.tracks.embedding.ranking import SCORED
 from bench.tracks.outcomes import scores_table
@@ -29,12 +29,12 @@ def score_halves(
     """
 
     def score(repeat: int) -> pd.DataFrame:
-        rows = halves[repeat]
+        half = some_of(cells, halves[repeat])
         scores = score_embedding(
-            cells.values[rows], *_groups(cells, rows), metrics=SCORED, seeds=[repeat]
+            half.values, half.labels, half.batches, metrics=SCORED, seeds=[repeat]
         )
         advance()
-        return scores_table(scores).assign(repeat=repeat, share=len(rows) / len(cells.rows))
+        return scores_table(scores).assign(repeat=repeat, share=len(half.rows) / len(cells.rows))
 
     halves = draw_halves(cells, repeats)
     tables = run_tasks(score, range(len(halves)), threads)

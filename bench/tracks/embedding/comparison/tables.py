@@ -1,5 +1,6 @@
 """A verdict as text."""
 
+from collections.abc import Sequence
 from io import StringIO
 from typing import Any
 
@@ -25,13 +26,13 @@ def show_verdict(verdict: Verdict) -> None:
         say(line)
 
 
-def verdict_text(verdict: Verdict) -> str:
+def verdict_text(verdict: Verdict, notes: Sequence[str]) -> str:
     """The verdict first, then the standings and the notes."""
     page = StringIO()
     printer = Console(file=page, width=1000, markup=False, emoji=False, force_jupyter=False)
     printer.print(_standings(verdict, families=False))
     table = [line.rstrip() for line in page.getvalue().splitlines()[1:]]
-    lines = [plain(verdict.sentence), *table, *map(plain, [*verdict.notes, verdict.covers])]
+    lines = [plain(verdict.sentence), *table, *map(plain, [*notes, verdict.covers])]
     return "\n".join(lines).strip()
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 
 import pandas as pd
 
 from bench.embedders.catalog import UNRANKED_TYPES
+from bench.errors import BenchError
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.ranking.families import AGGREGATE, Families
 from bench.ranking.means import positions
@@ -26,6 +28,14 @@ REPEAT_COLUMNS = ["repeat", "share", "metric", "value", "status", "note"]
 
 RANKED, SAW_LABELS, FAILED, CONTROL = "ranked", "saw the labels", "failed", "control"
 _ROLES = [RANKED, SAW_LABELS, FAILED, "does not apply", CONTROL]
+
+
+def check_repeats(repeats: int) -> None:
+    if not isinstance(repeats, Integral) or (repeats and repeats < FEWEST_REPEATS):
+        raise BenchError(
+            f"A lead can't be tested on {repeats!r} repeats. Ask for {FEWEST_REPEATS} or more, or "
+            "for 0 to test none."
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,7 +104,7 @@ class Verdict:
             return f"{who} ranked, so there is nothing to compare."
         if not self._judge:
             first = f"{listed(best)} {'ranks' if len(best) == 1 else 'rank'} first"
-            return f"{first}. Without repeats, there is no telling whether a lead is real."
+            return f"{first}. No lead was tested on halves of the cells, so it may be chance."
         if len(best) == len(ranked):
             return f"{best_sentence(best)} On these cells, none is clearly ahead of the rest."
         beaten = [method for method in ranked if method not in self.best]
@@ -128,7 +138,7 @@ class Verdict:
             about = [] if everyone else [listed(map(self.name, methods))]
             about += [", ".join(metrics)] * (len(metrics) < len(METRICS))
             failed = " failed" * bool((rows["status"] == "failed").all())
-            notes.append(f"{', '.join(about) or 'All scores'}{failed}: {note}")
+            notes.append(f"{', '.join(about) or 'All metrics'}{failed}: {note}")
         return notes
 
     @cached_property
@@ -155,7 +165,10 @@ class Verdict:
         """By ranked method, best first: the whole data's family ranks and aggregate rank."""
         values = self._wide("value").loc[self._roles == RANKED, SCORED]
         ranks = metric_ranks(pd.concat({"whole": values})).droplevel(0)
-        return self.weighting.aggregate(ranks).sort_values(AGGREGATE, kind="stable")
+        ranks = self.weighting.aggregate(ranks)
+        if ranks[AGGREGATE].isna().any():
+            raise BenchError("Every family of metrics that these cells have has a weight of 0.")
+        return ranks.sort_values(AGGREGATE, kind="stable")
 
     @cached_property
     def _judge(self) -> Repeats | None:

@@ -56,7 +56,9 @@ def plot(scores: pd.DataFrame) -> go.Figure:
     figure = make_subplots(len(panels), row_heights=heights, vertical_spacing=spacing)
     for row, (dataset, (panel, methods)) in enumerate(panels.items(), 1):
         figure.add_trace(panel, row, 1)
-        figure.update_xaxes(side="top", title_text=f"<b>{escape(dataset, False)}</b>", row=row)
+        # That is what `score` calls a dataset with no name.
+        title = "Embedding scores" if dataset == "data" else escape(dataset, False)
+        figure.update_xaxes(side="top", title_text=f"<b>{title}</b>", row=row)
         figure.update_yaxes(tickvals=panel.y, ticktext=methods, row=row)
     figure.update_xaxes(showgrid=False, title_standoff=6, tickangle=0)
     figure.update_yaxes(showgrid=False, zeroline=False, autorange="reversed", ticklabelstandoff=6)
