@@ -1,12 +1,14 @@
 """Runs the tasks that a results folder lacks, and stores each as it finishes."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
 from bench.errors import Unavailable
-from bench.results.schema import Job, Status
+from bench.results.schema import Job, Outcome, Status
 from bench.results.store import Store
 from bench.runner.machine import Attempts, attempt_here
 from bench.runner.task import Task
@@ -50,14 +52,34 @@ def run(
     attempt: Attempt = attempt_here,
     on_ending: Callable[[Ending], None] = lambda ending: None,
 ) -> list[Ending]:
-    """Wherever the jobs run, only this process writes their results."""
-    endings = []
-    with closing(attempt(tasks, workers, timeout)) as attempts:
-        for task, result in attempts:
-            if isinstance(result, Unavailable):
-                endings.append(Ending(task.job, "skipped", str(result)))
-            else:
-                store.write(task.job, result)
-                endings.append(Ending(task.job, result.status, result.note, result.from_cache))
+    """Wherever the jobs run, only this process writes their results.
+
+    Jobs that end during a write are stored together by the next, so quick ones never pile up.
+    """
+    endings: list[Ending] = []
+    unstored: deque[tuple[Job, Outcome | Unavailable]] = deque()
+
+    def store_ended() -> None:
+        ended = [unstored.popleft() for _ in range(len(unstored))]
+        if outcomes := [(job, result) for job, result in ended if isinstance(result, Outcome)]:
+            store.write_all(outcomes)
+        for job, result in ended:
+            endings.append(_ending(job, result))
             on_ending(endings[-1])
+
+    writes: deque[Future] = deque()
+    with ThreadPoolExecutor(1) as writer, closing(attempt(tasks, workers, timeout)) as attempts:
+        for task, result in attempts:
+            unstored.append((task.job, result))
+            writes.append(writer.submit(store_ended))
+            while writes and writes[0].done():
+                writes.popleft().result()  # A write that failed ends the run.
+    for write in writes:
+        write.result()
     return endings
+
+
+def _ending(job: Job, result: Outcome | Unavailable) -> Ending:
+    if isinstance(result, Unavailable):
+        return Ending(job, "skipped", str(result))
+    return Ending(job, result.status, result.note, result.from_cache)
