@@ -10,6 +10,8 @@ import yaml
 from bench.cards import Card, Record
 from bench.errors import unknown
 
+CARDS = Path(__file__).with_name("cards")
+
 
 class Source(Record):
     file: str
@@ -83,6 +85,11 @@ class DatasetCard(Card):
         """A subset shares its parent's files and cell ids."""
         return self.subset_of or self.id
 
+    @property
+    def download(self) -> str:
+        """The same for all datasets that come from one file."""
+        return self.sources[0].url if self.sources else self.source_id
+
 
 _NEVER_INHERITED = {"name", "cells", "genes", "labels", "batches", "fingerprint", "split"}
 
@@ -90,10 +97,9 @@ _NEVER_INHERITED = {"name", "cells", "genes", "labels", "batches", "fingerprint"
 @cache
 def dataset_cards() -> dict[str, DatasetCard]:
     """By id, the starter collection first."""
-    folder = Path(__file__).with_name("cards")
-    written = {path.stem: yaml.safe_load(path.read_bytes()) for path in folder.glob("*/*.yaml")}
+    written = {path.stem: yaml.safe_load(path.read_bytes()) for path in CARDS.glob("*/*.yaml")}
     cards = [DatasetCard(id=name, **_inherit(fields, written)) for name, fields in written.items()]
-    cards += [card for path in folder.glob("*.yaml") for card in _collection_cards(path)]
+    cards += [card for path in CARDS.glob("*.yaml") for card in _collection_cards(path)]
     cards.sort(key=lambda card: (card.collection != "starter", card.collection, card.id))
     return {card.id: card for card in cards}
 
@@ -120,16 +126,23 @@ def _inherit(fields: dict[str, Any], written: dict[str, dict[str, Any]]) -> dict
 
 
 def _collection_cards(path: Path) -> Iterator[DatasetCard]:
-    """The cards of a collection that is one study, published as one file for each tissue."""
+    """The cards of a collection that is one study, published as one file for each tissue.
+
+    `pinned` holds, by id, what is known of each tissue once it has been read.
+    """
     shared = yaml.safe_load(path.read_bytes())
     name, url, tissues = (shared.pop(key) for key in ("name", "url", "tissues"))
+    pinned = shared.pop("pinned", {})
     for dataset_id, in_url in tissues.items():
+        own = pinned.get(dataset_id, {})
+        checksum = own.pop("sha256", None)
         tissue, address = in_url.replace("_", " ").capitalize(), url.format(tissue=in_url)
         yield DatasetCard(
             id=dataset_id,
             name=name.format(tissue=tissue),
             collection=path.stem,
             tissue=tissue,
-            sources=(Source(file=address.rpartition("/")[2], url=address),),
+            sources=(Source(file=address.rpartition("/")[2], url=address, sha256=checksum),),
+            **own,
             **shared,
         )

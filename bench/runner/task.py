@@ -23,6 +23,9 @@ class Task:
     group: str | None = None
     """Consecutive tasks of one group may share a process, with its imports, caches and peak
     memory. A task of no group gets a fresh one."""
+    shares: str | None = None
+    """Names a fit that it shares with other tasks of its dataset, so that one shard gets them all.
+    By default, those are the tasks that differ from it only in their route."""
 
     def without_scores(self, status: Status, reason: str) -> Outcome:
         """An outcome with the rows that the job owes, and no values."""

@@ -2,9 +2,8 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
@@ -18,6 +17,7 @@ from bench.runner.inputs import Input, Variant, is_file, resolve
 from bench.runner.machine import attempt_here, log_of
 from bench.runner.naming import still_holds
 from bench.runner.run import Attempt, Ending, run, split_by_stored
+from bench.runner.shards import Bundle, divide
 from bench.runner.task import Task
 from bench.terminal.downloads import fetch_datasets
 from bench.terminal.output import progress_bar, say, warn
@@ -56,11 +56,21 @@ class Run:
         self,
         tasks: Callable[[list[Input]], Sequence[Task]],
         fetch_more: Callable[[list[Task]], list[Ending]] = lambda pending: [],
+        leave_out: Collection[str] = (),
     ) -> None:
-        """`fetch_more` gets what tasks need beside data, and returns the jobs to skip."""
+        """`fetch_more` gets what tasks need beside data, and returns the jobs to skip.
+
+        `leave_out` names methods that this machine lacks. Their tasks still count when the shards
+        are made, so that every machine makes the same ones.
+        """
         options, store = self.options, self.store
-        split = partial(split_by_stored, store=store, retry_failed=options.retry_failed)
-        pending, endings = split(tasks(self.inputs))
+        share = self._share(everything := tasks(self.inputs))
+
+        def split(found: Sequence[Task]) -> tuple[list[Task], list[Ending]]:
+            own = [t for t in found if Bundle.of(t) in share and t.job.method not in leave_out]
+            return split_by_stored(own, store, retry_failed=options.retry_failed)
+
+        pending, endings = split(everything)
         self._announce_shelving(pending)
         say(f"Jobs: {len(pending)} to run, {len(endings)} already in {store.root}.")
         if options.dry_run:
@@ -82,9 +92,21 @@ class Run:
                     endings += run(pending, store, attempt=attempt, on_ending=report, **limits)
         _summarise(endings, kept=set(store.failed_reruns()["job"]))
         folder = shlex.quote(str(store.root))
-        say(f"For the ranking, run: bench rank --track {store.track} --results {folder}")
+        if options.shard:
+            say("If the shards have folders of their own, join them with: bench merge")
+        else:
+            say(f"For the ranking, run: bench rank --track {store.track} --results {folder}")
         if any(ending.status in ("failed", "skipped") for ending in endings):
             raise typer.Exit(1)
+
+    def _share(self, tasks: Sequence[Task]) -> set[Bundle]:
+        if not (shard := self.options.shard):
+            return set(map(Bundle.of, tasks))
+        shards = divide(tasks, self.inputs, shard.count)
+        share = {bundle for bundle, number in shards.items() if number == shard.number}
+        jobs = sum(Bundle.of(task) in share for task in tasks)
+        say(f"Shard {shard.number} of {shard.count} has {jobs:,} of the {len(tasks):,} jobs.")
+        return share
 
     def _announce_shelving(self, pending: list[Task]) -> None:
         jobs = {task.job.dataset: task.job for task in pending}
@@ -102,7 +124,8 @@ class Run:
         store = self.store
         if store.root.resolve() == PRIVATE.resolve():
             hide_from_git(store.root)
-        if pending:
+        # Even a shard with no jobs leaves a folder, since `bench merge` will be given its name.
+        if pending or (self.options.shard and not stored):
             store.check_writable({task.job.dataset for task in pending})
         # A run with nothing to do may be of a folder that can only be read.
         with nullcontext() if pending else suppress(Unavailable):

@@ -1,6 +1,7 @@
 """The arguments that every track's run takes."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -11,6 +12,23 @@ import typer
 
 from bench.results.folders import PRIVATE, PUBLISHED
 from bench.terminal.options import Batch, Cells, Label, Layer, Rows
+
+MOST_SHARDS = 10_000
+
+
+@dataclass(frozen=True)
+class Shard:
+    number: int
+    count: int
+
+
+def _as_shard(text: str) -> Shard:
+    match = re.fullmatch(r"\s*0*(\d{1,9})\s*/\s*0*(\d{1,9})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]) <= MOST_SHARDS:
+        raise typer.BadParameter(
+            f"{text!r} is not I/N, such as 2/8. I goes from 1 to N, and N up to {MOST_SHARDS:,}."
+        )
+    return Shard(int(match[1]), int(match[2]))
 
 
 @dataclass(frozen=True)
@@ -31,6 +49,14 @@ class RunOptions:
     ] = None
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Jobs at a time. Default: one per core.")
+    ] = None
+    shard: Annotated[
+        Shard | None,
+        typer.Option(
+            parser=_as_shard,
+            metavar="I/N",
+            help="Run only the Ith of N fixed shares of the jobs. `bench merge` joins the results.",
+        ),
     ] = None
     scheduler: Annotated[
         str | None,
