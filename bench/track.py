@@ -6,7 +6,7 @@ A track's card names its parts as `module:name`, so that each is imported only w
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
@@ -42,6 +42,8 @@ class Track:
     """Its `Rules`, if it takes contributions."""
     runs_on: Callable[[DatasetCard], bool] = lambda card: True
     """Whether it runs a dataset with no further option."""
+    settings: str | None = None
+    """The function behind `difference_in`, if jobs on one dataset can fail to compare."""
 
     def show_boards(self, results: TrackResults) -> list[pd.DataFrame]:
         """Print its boards, and return their standings for `bench rank --out`."""
@@ -49,6 +51,10 @@ class Track:
 
     def site(self, results: TrackResults) -> TrackSite:
         return resolve_name(self.pages)(results)
+
+    def difference_in(self, parameters: Iterable[str]) -> str | None:
+        """What keeps jobs with these JSON parameters from being ranked together, if anything."""
+        return resolve_name(self.settings)(parameters) if self.settings else None
 
     def metric_cards(self) -> Mapping[str, Any]:
         return resolve_name(self.metrics)

@@ -7,6 +7,7 @@ a repeat. Every table here is indexed by unit and entry, in that order, or else 
     families     from those to a rank for each family of metrics, and one weighted aggregate
     means        each entry's mean over units, with its position and interval
     leads        a verdict on paired differences over units
+    tiers        a whole board: standings, who is tied with the best, and how well the order repeats
     subsamples   the seeded, stratified draws that repeats are scored on
     repeats      standings and verdicts where the units are subsamples of the same data
 """

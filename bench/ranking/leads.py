@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bench.ranking.means import GroupOf, groups_of, mean_and_interval
+from bench.ranking.means import GroupOf, groups_of, independent_groups, mean_and_interval
 
 # With fewer independent groups than this, a coin toss sweeps them all too often (1 time in 8, with
 # four) for an interval that excludes 0 to mean anything.
@@ -22,9 +22,8 @@ def verdicts(leads: pd.Series, *, group_of: GroupOf = str) -> pd.DataFrame:
 
 
 def _verdict(leads: pd.Series, group_of: GroupOf) -> tuple:
-    groups = groups_of(leads, group_of)
-    lead, low, high = mean_and_interval(leads, groups)
-    if len(set(groups)) < FEWEST_GROUPS:
+    lead, low, high = mean_and_interval(leads, groups_of(leads, group_of))
+    if independent_groups(leads, group_of) < FEWEST_GROUPS:
         verdict = "too few"
     else:
         verdict = "better" if low > 0 else "worse" if high < 0 else "unclear"

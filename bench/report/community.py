@@ -7,12 +7,17 @@ COMMUNITY_BADGES = {
     "community": Badge(
         "community",
         "A contributor ran the method, and its card is their word. Unless it is also rescored, "
-        "nobody has checked its scores.",
+        "nobody has checked its scores, and it takes no position.",
     ),
     "rescored": Badge(
         "rescored",
         "Maintainers scored what the contributor submitted again, and these are their values. "
         "Rescoring proves the arithmetic, not that the labels went unused.",
+    ),
+    "flagged": Badge(
+        "flagged",
+        "It takes no position: the evidence says that it saw the cell types, or that it copies "
+        "another row. Its page gives the evidence.",
     ),
 }
 

@@ -120,6 +120,9 @@ def _templates() -> Environment:
     templates.filters.update(number=wording.number, signed=wording.signed, counted=wording.counted)
     templates.tests["web_address"] = lambda text: bool(re.match(r"https?://", text or "", re.I))
     templates.globals.update(
-        VERDICTS=wording.VERDICTS, dataset_name=wording.dataset_name, route_name=wording.route_name
+        VERDICTS=wording.VERDICTS,
+        dataset_name=wording.dataset_name,
+        route_name=wording.route_name,
+        standing_words=wording.standing,
     )
     return templates

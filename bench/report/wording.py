@@ -1,5 +1,6 @@
 """How numbers, names and verdicts are written."""
 
+from collections.abc import Sequence
 from math import isnan
 
 from bench.datasets.catalog import dataset_cards
@@ -27,6 +28,23 @@ def signed(value: float, digits: int = 2) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def joined(names: Sequence[str], most: int | None = None) -> str:
+    """
+    >>> joined(["a"]), joined(["a", "b", "c"]), joined(["a", "b", "c", "d"], most=3)
+    ('a', 'a, b and c', 'a, b and 2 others')
+    """
+    if most and len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def standing(tier: int | None, would_be: int | None) -> str:
+    """What is said beside a row's position, or in place of one."""
+    if would_be:
+        return f"would be no. {would_be:.0f}"
+    return "" if not tier else "top tier" if tier == 1 else f"tier {tier:.0f}"
 
 
 def dataset_name(dataset: str) -> str:

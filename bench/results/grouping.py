@@ -1,4 +1,4 @@
-"""How datasets group for ranking. One with no card is a user's own, and a study by itself."""
+"""How datasets group for ranking. One with no card is a user's own."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -15,9 +15,10 @@ def collection_of(dataset: str) -> str:
     return card.collection if card else OWN_COLLECTION
 
 
-def study_of(dataset: str) -> str:
+def study_of(dataset: str) -> str | None:
+    """Unknown for a user's datasets, which may be one file labelled in several ways."""
     card = dataset_cards().get(dataset)
-    return card.study if card else dataset
+    return card.study if card else None
 
 
 def without_cards(results: Path) -> list[Path]:

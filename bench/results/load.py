@@ -18,7 +18,7 @@ Tables = dict[str, pd.DataFrame]
 
 @dataclass(frozen=True)
 class TrackResults:
-    """The last three fields are by method, and stay empty until contributions are added."""
+    """The last four fields are by method, and stay empty until contributions are added."""
 
     folder: Path
     track: str
@@ -26,11 +26,31 @@ class TrackResults:
     warnings: Sequence[str] = ()
     """To show with the boards: the scores that a later run failed to bring up to date."""
     badges: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """`community` and perhaps `rescored`, where the method's rows are a contribution's."""
+    """`community`, and perhaps `rescored` or `flagged`, where its rows are a contribution's."""
     cards: dict[str, Any] = field(default_factory=dict)
     """Each contribution's card, also once maintainers have run its method themselves."""
     remarks: dict[str, str] = field(default_factory=dict)
     """Why some or all of the method's contributed scores are not on a board."""
+    evidence: dict[str, str] = field(default_factory=dict)
+    """What the label audit and the search for copies found."""
+
+    @property
+    def unverified(self) -> set[str]:
+        """The methods whose scores are their author's word, or flagged. They take no position."""
+        return {
+            method
+            for method, badges in self.badges.items()
+            if "rescored" not in badges or "flagged" in badges
+        }
+
+    @property
+    def flagged(self) -> dict[str, str]:
+        """The `evidence` against the methods that are flagged."""
+        return {m: text for m, text in self.evidence.items() if "flagged" in self.badges.get(m, ())}
+
+    def marked(self, method: str, name: str) -> str:
+        """Its name with its badges, for plain text."""
+        return f"{name} ({', '.join(self.badges[method])})" if method in self.badges else name
 
     def badges_of(self, methods: pd.Series) -> list[str]:
         """A `badges` column for a table that is written to a file."""

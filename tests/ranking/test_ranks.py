@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import rankdata
 
-from bench.ranking.ranks import covering, metric_ranks, rival_ranks
+from bench.ranking.ranks import covering, field_of, metric_ranks
 
 NAN = np.nan
 
@@ -26,24 +26,28 @@ def test_ties_at_four_decimals_and_missing_values_by_hand():
     assert metric_ranks(values, decimals=9)[0].tolist() == [2, 3, 1]
 
 
-def test_outsiders_join_the_field_alone():
+def test_outsiders_fall_between_their_neighbours():
     values = table(t={"a": 5, "b": 3, "x": 9, "y": 5}, u={"a": 1, "b": 2})
     assert covering(values.index).tolist() == ["a", "b"]
-    assert metric_ranks(values)[0]["t"].to_dict() == {"a": 1, "b": 2, "x": 1, "y": 1.5}
-    assert metric_ranks(values, field=["x"])[0]["t"].to_dict() == {"a": 2, "b": 2, "x": 1, "y": 2}
+    assert metric_ranks(values)[0]["t"].to_dict() == {"a": 1, "b": 2, "x": 0.5, "y": 1}
+    assert metric_ranks(values, field=["x"])[0]["t"].to_dict() == {
+        "a": 1.5,
+        "b": 1.5,
+        "x": 1,
+        "y": 1.5,
+    }
 
 
 def test_a_metric_that_only_an_outsider_has_counts_for_it_alone():
     ranks = metric_ranks(table(t={"a": NAN, "x": 0.1}, u={"a": 1}))[0]["t"]
     assert np.isnan(ranks["a"])
-    assert ranks["x"] == 1
+    assert ranks["x"] == 0.5
 
 
-def test_a_rival_is_ranked_in_the_field_that_the_entry_joined():
-    values = table(t={"a": 5, "b": 3, "x": 4}, u={"a": 1, "b": 2})
-    theirs = rival_ranks(values, {"a": "b", "b": "b", "x": "b"})[0]
-    np.testing.assert_array_equal(theirs, [2, NAN, 3, 1, NAN])
-    assert rival_ranks(values, {"a": "x"})[0].isna().tolist() == [False, True, True, True, True]
+def test_an_unverified_entry_is_never_in_the_field():
+    values = table(t={"a": 5, "b": 3, "x": 4}, u={"a": 1, "x": 2})
+    assert field_of(values.index, {"x"}).tolist() == ["a"]
+    assert field_of(table(t={"a": 5, "x": 4}, u={"b": 1, "x": 2}).index, {"x"}).tolist() == [*"ab"]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -56,11 +60,10 @@ def test_ranks_equal_scipys_in_any_row_order(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_an_outsider_and_its_rival_rank_as_if_it_alone_joined(seed):
+def test_an_outsider_moves_nobody_and_is_half_a_place_from_having_joined(seed):
     random = np.random.default_rng(seed)
     field, outsiders = random_table(random, "tu", "abcdef"), random_table(random, "t", "xy")
     everyone = pd.concat([field, outsiders])
     alone = metric_ranks(everyone.loc[["t"]].drop(index="y", level=1))
-    assert metric_ranks(everyone).loc["t", "x"].equals(alone.loc["t", "x"])
-    assert rival_ranks(everyone, {"x": "a"}).loc["t", "x"].equals(alone.loc["t", "a"])
+    assert metric_ranks(everyone).loc["t", "x"].equals(alone.loc["t", "x"] - 0.5)
     pd.testing.assert_frame_equal(metric_ranks(everyone)[: len(field)], metric_ranks(field))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bench.report.explorer.model import Note, Preset, Uncertainty, listed
+from bench.report.headline import Headline
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,20 @@ class Layout:
             notes[int(row)].append(Note(int(unit), text, own.status == "failed"))
         return {row: sorted(own) for row, own in notes.items()}
 
-    def preset(self, id: str, name: str, units: Collection[str], standings: pd.DataFrame) -> Preset:
+    def preset(
+        self,
+        id: str,
+        name: str,
+        units: Collection[str],
+        standings: pd.DataFrame,
+        headline: Headline | None = None,
+        combines: tuple[str, ...] = (),
+    ) -> Preset:
         """`standings` over these units are indexed by row, with any columns of `Uncertainty`."""
-        known = listed(standings.reindex(list(self.rows), columns=list(Uncertainty._fields)))
-        chosen = list(map(list(self.units).index, units))
-        return Preset(id, name, chosen, [Uncertainty(*row) for row in known])
+        known = standings.reindex(list(self.rows), columns=list(Uncertainty._fields))
+        uncertainty = [Uncertainty(*row) for row in listed(known.astype({"tier": float}))]
+        chosen = sorted(map(list(self.units).index, units))
+        return Preset(id, name, chosen, uncertainty, headline, combines)
 
     def _locate(self, table: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
         rows = pd.Index(list(self.rows)).get_indexer(table[self.keys[0]])

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bench.report.headline import Headline
+
 
 class Badge(NamedTuple):
     name: str
@@ -25,6 +27,10 @@ class Row:
     badges: tuple[Badge, ...] = ()
     baseline: str = ""
     """The name of what a `lead` column compares it with, if anything."""
+    in_field: bool = True
+    """Whether it is in the board's `field_of`. If not, it has a position in no view."""
+    lead_counts: str = ""
+    """Says which units its lead counts, if not all."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,8 @@ class Unit:
     url: str
     about: str = ""
     warning: str = ""
+    one_fit: bool = False
+    """Its values rest on one fit, so on its own it gives no positions."""
 
 
 class Note(NamedTuple):
@@ -88,13 +96,14 @@ class Column:
 
 
 class Uncertainty(NamedTuple):
-    """Intervals of a row's headline and lead, and the verdict on the lead. Any may be None."""
+    """Intervals of a row's headline and lead, the lead's verdict, its tier. Any may be None."""
 
     low: float | None = None
     high: float | None = None
     lead_low: float | None = None
     lead_high: float | None = None
     verdict: str | None = None
+    tier: int | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +115,9 @@ class Preset:
     units: list[int]
     uncertainty: list[Uncertainty]
     """By row."""
+    headline: Headline | None = None
+    combines: tuple[str, ...] = ()
+    """The ids of other presets. It has no button, and is chosen by pressing all of theirs."""
 
 
 @dataclass(frozen=True)
@@ -123,8 +135,11 @@ class Explorer:
     """The ends of the axis on which the headline is drawn."""
     layers: dict[str, str] = field(default_factory=lambda: {"raw": "Raw values", "ranks": "Ranks"})
     """Names by id, the default first."""
-    partial: str = "each is ranked as if it alone joined the field, and takes no position"
-    """What becomes of rows that lack some units."""
+    partial: str = (
+        "not run everywhere, or unverified. Each is ranked between its neighbours above (0.5 is "
+        "ahead of them all), and moves none of them"
+    )
+    """Why some ranked rows have no position, and what becomes of them."""
     failure: str = "ranks last"
     """What becomes of a row where it failed."""
 

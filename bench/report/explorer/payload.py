@@ -8,6 +8,8 @@ from bench.report.explorer.model import Explorer, listed
 from bench.report.page import as_json
 from bench.report.wording import VERDICTS
 
+_OF_A_ROW = ("id", "name", "type", "ranked", "baseline", "in_field", "lead_counts")
+
 
 def explorer_files(
     url: str, explorer: Explorer | None, downloads: Mapping[str, pd.DataFrame]
@@ -26,12 +28,12 @@ def payload(explorer: Explorer) -> str:
             "layers": list(explorer.layers),
             "verdicts": VERDICTS,
             "rows": [
-                {key: getattr(row, key) for key in ("id", "name", "type", "ranked", "baseline")}
+                {key: getattr(row, key) for key in _OF_A_ROW}
                 | {"badges": [badge.name for badge in row.badges]}
                 for row in explorer.rows
             ],
             "units": [
-                {key: getattr(unit, key) for key in ("id", "name", "warning")}
+                {key: getattr(unit, key) for key in ("id", "name", "warning", "one_fit")}
                 for unit in explorer.units
             ],
             "groups": [

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bench.ranking.means import positions
+from bench.ranking.means import positions, would_be
 from bench.report.explorer.model import Column, Explorer, Group, Note, Row, Uncertainty
 from bench.report.shading import shades
 from bench.report.wording import DASH, counted, number, signed
@@ -31,6 +31,7 @@ class Line(NamedTuple):
     index_of_row: int
     row: Row
     position: int | None
+    would_be: int | None
     cells: tuple[Cell, ...]
     uncertainty: Uncertainty
 
@@ -68,8 +69,12 @@ def _table(
 ) -> ShownTable:
     present = ~np.isnan(explorer.headline.values[:, units])
     placed = present.any(axis=1) & (present.sum(axis=1) == present.any(axis=0).sum())
+    placed &= np.array([row.in_field for row in explorer.rows], bool)
+    unplaced = would_be(-_goodness(explorer.headline, explorer.headline.values[:, units]), placed)
     badness = -_goodness(explorer.headline, _means(explorer.headline, units)[0])
     places = positions(pd.Series(badness).where(placed)).tolist()
+    if len(units) == 1 and explorer.units[units[0]].one_fit:
+        places = unplaced = [None] * len(explorer.rows)
     cells = list(zip(*(_cells(explorer, column, units, placed) for column in columns), strict=True))
 
     sections: dict[str, list[Line]] = {"placed": [], "partial": [], "unranked": []}
@@ -77,7 +82,9 @@ def _table(
         row = explorer.rows[index]
         section = "placed" if placed[index] else "partial" if row.ranked else "unranked"
         position = places[index] if placed[index] else None
-        sections[section].append(Line(index, row, position, cells[index], uncertainty[index]))
+        sections[section].append(
+            Line(index, row, position, unplaced[index], cells[index], uncertainty[index])
+        )
     return ShownTable(explorer, columns, units, sections)
 
 
@@ -151,7 +158,11 @@ def _tally(column: Column, row: Row, values: list[float], n_units: int) -> Cell:
     signs = [(value > 0) - (value < 0) for value in values]
     record = "–".join(str(signs.count(sign)) for sign in (1, 0, -1))
     mean = round(sum(values) / len(values), 9)
-    detail = f"{record} vs {row.baseline}" if n_units > 1 else f"vs {row.baseline}"
+    detail = (
+        f"{record} vs {row.baseline} {row.lead_counts}".strip()
+        if n_units > 1
+        else f"vs {row.baseline}"
+    )
     return Cell(signed(mean, column.digits), detail=detail, value=mean)
 
 

@@ -1,5 +1,7 @@
 """From raw embedding scores to each dataset's aggregate rank, and to a collection's standings."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -9,9 +11,10 @@ from bench.errors import BenchError, unknown
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.ranking.families import AGGREGATE, Families
 from bench.ranking.leads import verdicts
-from bench.ranking.means import mean_standings
-from bench.ranking.ranks import metric_ranks, rival_ranks
+from bench.ranking.means import settled
+from bench.ranking.ranks import field_of, metric_ranks
 from bench.ranking.seeds import over_seeds
+from bench.ranking.tiers import Ranking
 from bench.results.grouping import collection_of, study_of
 
 WEIGHTING = Families.from_cards(METRICS.values(), FAMILIES.values())
@@ -49,7 +52,12 @@ def rank(scores: pd.DataFrame) -> pd.DataFrame:
     0      b             1.0
     1      a             2.0
     """
-    return dataset_ranks(mean_over_seeds(scores))[RANK_COLUMNS]
+    ranks = dataset_ranks(mean_over_seeds(scores))
+    # This table was released with the rank that a method has on joining the field, which is half
+    # a place more than its rank between the field's members.
+    ranks.loc[~ranks["in_field"], [*FAMILIES, AGGREGATE]] += 0.5
+    ranks[AGGREGATE] = settled(ranks[AGGREGATE])
+    return ranks.sort_values(["dataset", AGGREGATE, "method"], ignore_index=True)[RANK_COLUMNS]
 
 
 def mean_over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
@@ -57,50 +65,64 @@ def mean_over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
     return over_seeds(_checked(scores), [*KEYS, "metric"])
 
 
-def dataset_ranks(values: pd.DataFrame) -> pd.DataFrame:
-    """`rank`'s table from `mean_over_seeds`'s, with a column of ranks for each scored metric.
+def dataset_ranks(values: pd.DataFrame, unverified: Collection[str] = ()) -> pd.DataFrame:
+    """From `mean_over_seeds`'s table: the ranks on each scored metric, each family, and in all.
 
-    `baseline` names the baseline of the method's type, and `baseline_rank` is its aggregate rank
-    in the same field as the method's.
+    `baseline` names the baseline of the method's type, and `baseline_rank` is its aggregate rank.
+    Without batches there is nothing to integrate, so there an integration method has neither.
     """
     values = values[~values["method_type"].isin(UNRANKED_TYPES)]
     # A method that doesn't apply to a dataset doesn't cover it. One that failed there does.
     applies = (values["status"] != "undefined").groupby([values["dataset"], values["method"]])
     values = values[applies.transform("any")]
-    columns = [*RANK_COLUMNS, *SCORED, "method_type", "baseline", "baseline_rank"]
+    columns = [*RANK_COLUMNS, *SCORED, "method_type", "in_field", "baseline", "baseline_rank"]
     if values.empty:
-        return pd.DataFrame(columns=columns)
+        numbers = dict.fromkeys([*FAMILIES, AGGREGATE, *SCORED, "baseline_rank"], float)
+        return pd.DataFrame(columns=columns).astype(numbers | {"in_field": bool})
     collections = values.groupby(values["dataset"].map(collection_of))
-    ranks = pd.concat(_rank_collection(rows) for _, rows in collections).reset_index()
+    ranks = pd.concat(_rank_collection(rows, unverified) for _, rows in collections).reset_index()
     ranks = ranks.dropna(subset=AGGREGATE)[columns]
     return ranks.sort_values(["dataset", AGGREGATE, "method"], ignore_index=True)
 
 
-def _rank_collection(values: pd.DataFrame) -> pd.DataFrame:
+def _rank_collection(values: pd.DataFrame, unverified: Collection[str]) -> pd.DataFrame:
     wide = values.pivot(index=KEYS, columns="metric", values="value").reindex(columns=SCORED)
-    types = values.groupby(KEYS)["method_type"].first()
-    baselines = types.map(BASELINE_OF_TYPE)
-    ranks = metric_ranks(wide)
-    theirs = rival_ranks(wide, baselines.dropna().droplevel("dataset").to_dict())
-    baseline_rank = WEIGHTING.aggregate(theirs)[AGGREGATE]
-    return ranks.join(WEIGHTING.aggregate(ranks)).assign(
+    field = field_of(wide.index, unverified)
+    ranks = metric_ranks(wide, field=field)
+    datasets, methods = map(ranks.index.get_level_values, KEYS)
+    ranks = ranks.join(WEIGHTING.aggregate(ranks)).assign(in_field=methods.isin(field))
+    types = values.groupby(KEYS)["method_type"].first().reindex(ranks.index)
+    baselines = types.map(BASELINE_OF_TYPE).astype(object)
+    has_batches = datasets.isin(with_batches(ranks.reset_index()))
+    compared = (baselines != methods) & (has_batches | (types != "integration"))
+    theirs = ranks[AGGREGATE].reindex(pd.MultiIndex.from_arrays([datasets, baselines]))
+    theirs = theirs.set_axis(ranks.index).where(compared)
+    return ranks.assign(
         method_type=types,
-        baseline=baselines.where(baseline_rank.notna()),
-        baseline_rank=baseline_rank,
+        baseline=baselines.where(theirs.notna()),
+        baseline_rank=theirs,
     )
 
 
-def standings(ranks: pd.DataFrame) -> pd.DataFrame:
-    """One row per method, best first, from any of one collection's rows of `dataset_ranks`.
+def with_batches(ranks: pd.DataFrame) -> set[str]:
+    """The datasets of `dataset_ranks` on which batch mixing could be measured."""
+    return set(ranks["dataset"][ranks["batch"].notna() & ranks["in_field"]])
 
-    Whole studies are resampled. `lead` is how many places a method is ahead of its baseline.
-    """
+
+def ranking_of(ranks: pd.DataFrame) -> Ranking:
+    """From any of one collection's rows of `dataset_ranks`. Whole studies are resampled."""
+    field = set(ranks["method"][ranks["in_field"]])
+    return Ranking(ranks.set_index(KEYS)[AGGREGATE], field, study_of)
+
+
+def standings(ranks: pd.DataFrame) -> pd.DataFrame:
+    """Those of `ranking_of`, with how many places each method's `lead` over its baseline is."""
     rows = ranks.set_index(KEYS)
     methods = ranks.groupby("method")
-    table = mean_standings(rows[AGGREGATE], group_of=study_of)
+    table = ranking_of(ranks).standings
     table.insert(1, "method", table.index)
     table.insert(2, "method_type", methods["method_type"].first())
-    leads = verdicts(rows["baseline_rank"] - rows[AGGREGATE], group_of=study_of)
+    leads = verdicts(settled(rows["baseline_rank"] - rows[AGGREGATE]), group_of=study_of)
     table = table.assign(baseline=methods["baseline"].first()).join(leads)
     # The names under which `bench rank --out` and the site's downloads were released.
     names = {"units": "tissues", "mean": "mean_aggregate_rank"}

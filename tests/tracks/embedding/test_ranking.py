@@ -151,12 +151,23 @@ def test_a_users_dataset_does_not_shrink_the_starter_field():
     assert ranks["skin"].to_dict() == {"a": 1, "b": 2, "c": 3}
 
 
-def test_a_partial_method_meets_its_baseline_in_one_field():
+def test_a_partial_method_meets_its_baseline_at_the_baselines_own_rank():
     scores = pd.concat([uniform("t", harmony=0.5, combat=0.9), uniform("u", harmony=0.5)])
-    combat = (
-        dataset_ranks(mean_over_seeds(scores.assign(job="0"))).set_index("method").loc["combat"]
-    )
-    assert (combat["aggregate_rank"], combat["baseline_rank"]) == (1, 2)
+    ranks = dataset_ranks(mean_over_seeds(scores.assign(job="0"))).set_index(["dataset", "method"])
+    assert ranks.loc["t", "aggregate_rank"].to_dict() == {"combat": 0.5, "harmony": 1}
+    assert ranks.at[("t", "combat"), "baseline_rank"] == 1
+
+
+def test_a_lead_over_harmony_needs_batches_and_one_over_pca_does_not(worked):
+    ids = {"a": "harmony", "b": "combat", "c": "pca"}
+    scores = pd.concat([worked.replace(ids), worked.query("method == 'a'")]).assign(job="0")
+    scores = scores.replace({"a": "pearson-pca"})
+    compared = dataset_ranks(mean_over_seeds(scores)).dropna(subset="baseline_rank")
+    assert set(zip(compared["dataset"], compared["method"], strict=True)) == {
+        ("lung", "combat"),
+        ("lung", "pearson-pca"),
+        ("liver", "pearson-pca"),
+    }
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -2,16 +2,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bench.datasets.catalog import dataset_cards
 from bench.tracks.embedding.ranking import standings
 
+OF_OWN_STUDIES = list({card.study: card.id for card in dataset_cards().values()}.values())
 
-def ranks_of(method, ranks, baseline_ranks=np.nan, datasets=None):
+
+def ranks_of(method, ranks, baseline_ranks=np.nan, datasets=None, in_field=True):
     return pd.DataFrame(
         {
-            "dataset": datasets or [f"t{index}" for index in range(len(ranks))],
+            "dataset": datasets or OF_OWN_STUDIES[: len(ranks)],
             "method": method,
             "method_type": "integration",
             "aggregate_rank": ranks,
+            "in_field": in_field,
             "baseline": "harmony",
             "baseline_rank": baseline_ranks,
         }
@@ -42,11 +46,18 @@ def test_the_comparison_with_the_baseline_is_paired(leads, record, verdict):
     assert row["verdict"] == verdict
 
 
-def test_partial_methods_follow_until_the_view_is_one_that_they_cover():
-    ranks = pd.concat([ranks_of("a", [2, 2]), ranks_of("b", [2, 2]), ranks_of("x", [1])])
-    table = standings(ranks)
-    assert table["method"].tolist() == ["a", "b", "x"]
-    assert table["position"].tolist() == [1, 1, pd.NA]
-    covered = standings(ranks[ranks["dataset"] == "t0"])
-    assert covered.set_index("method")["position"].to_dict() == {"x": 1, "a": 2, "b": 2}
-    assert covered["low"].isna().all()
+def test_five_labellings_of_a_users_file_earn_no_verdict():
+    own = [f"mine-label-{index}" for index in range(5)]
+    table = standings(
+        pd.concat([ranks_of("a", [1] * 5, 2, own), ranks_of("harmony", [2] * 5, datasets=own)])
+    )
+    assert table["verdict"][0] == "too few" and table["tier"].isna().all()
+
+
+def test_a_partial_method_has_a_position_in_no_view():
+    partial = ranks_of("x", [1.5], in_field=False)
+    ranks = pd.concat([ranks_of("a", [1, 2]), ranks_of("b", [2, 1]), partial])
+    for view in (ranks, ranks[ranks["dataset"] == OF_OWN_STUDIES[0]]):
+        table = standings(view).set_index("method")
+        assert table.index.tolist() == ["a", "b", "x"]
+        assert table.loc["x", ["position", "would_be"]].tolist() == [pd.NA, 2]

@@ -13,7 +13,7 @@ export function download(data, view, state) {
   URL.revokeObjectURL(href);
 }
 
-function recordOf(view, { row, position, cells, uncertainty }) {
+function recordOf(view, { row, position, wouldBe, cells, uncertainty }) {
   const record = { position, method: row.id, name: row.name, type: row.type, badges: row.badges.join(" ") };
   view.columns.forEach(({ id, kind, layer }, index) => {
     const { value, text, state, tip, record: [wins, ties, losses] = [] } = cells[index];
@@ -25,7 +25,7 @@ function recordOf(view, { row, position, cells, uncertainty }) {
       Object.assign(record, { baseline: row.baseline, wins, ties, losses, lead_low, lead_high, verdict });
     }
   });
-  return record;
+  return { ...record, tier: uncertainty.tier, would_be: wouldBe };
 }
 
 // An apostrophe keeps a spreadsheet from running text as a formula, wherever it splits the line.

@@ -1,7 +1,7 @@
 // Connects the explorer's controls, its address and its table.
 import { hideTip } from "../tips.js";
 import { download } from "./csv.js";
-import { defaults, fromAddress, toAddress } from "./state.js";
+import { defaults, fromAddress, pressed, pressing, toAddress } from "./state.js";
 import { tablePainter } from "./table.js";
 import { viewOf } from "./view.js";
 import { counted, number } from "./wording.js";
@@ -24,6 +24,7 @@ export async function start(root) {
     paintTable(view, state);
     paintControls();
     paintStatus(root.querySelector(".status"), data, view, state);
+    paintHeadline(root.querySelector(".headline"), !view.reweighted && view.preset?.headline);
   }
 
   function choose(change) {
@@ -38,7 +39,7 @@ export async function start(root) {
     elements.unit.querySelector("[value=several]").text = `${units.length} of ${counted(everyUnit.length, data.unit)}`;
     elements.unit.value = units.length === everyUnit.length ? "all" : units.length === 1 ? units[0] : "several";
     boxes.forEach((box, unit) => (box.checked = units.includes(unit)));
-    presets.forEach((button, index) => (button.ariaPressed = `${data.presets[index + 1].units}` === `${units}`));
+    for (const button of presets) button.ariaPressed = pressed(data, view.preset).includes(button.dataset.preset);
     sliders.forEach((slider, index) => {
       slider.value = state.weights[index];
       slider.ariaValueText = slider.previousElementSibling.textContent = `${number(view.shares[index] * 100, 1)}%`;
@@ -55,9 +56,7 @@ export async function start(root) {
     slider.onchange = () => choose(weights());
   }
   for (const box of boxes) box.onchange = () => choose({ units: everyUnit.filter((unit) => boxes[unit].checked) });
-  presets.forEach((button, index) => {
-    button.onclick = () => choose({ units: button.ariaPressed === "true" ? everyUnit : data.presets[index + 1].units });
-  });
+  for (const button of presets) button.onclick = () => choose(pressing(data, state, button.dataset.preset));
   for (const button of all("[data-sort]")) {
     const { sort } = button.dataset;
     button.onclick = () => choose({ sort, reversed: sort === view.sort && !state.reversed });
@@ -77,9 +76,19 @@ export async function start(root) {
   form.inert = false;
 }
 
+function paintHeadline(element, headline) {
+  const [answer, reliability, command] = headline || ["", "", ""];
+  element.hidden = !answer;
+  element.querySelector("b").textContent = answer;
+  element.querySelector("span").textContent = reliability;
+  element.querySelector("code").textContent = command;
+  element.querySelector(".yours").hidden = !command;
+}
+
 function paintStatus(status, data, view, { units }) {
   const everyUnit = data.units.length;
-  const published = view.preset === data.presets[0] && !view.reweighted;
+  const published = units.length === everyUnit && !view.reweighted;
+  const ours = published || (view.preset?.headline && !view.reweighted);
   const only = units.length === 1 && data.units[units[0]];
   const several = `${units.length < everyUnit ? `${units.length} of ` : ""}${counted(everyUnit, data.unit)}`;
   const idle = units.length - view.counting.length;
@@ -87,14 +96,15 @@ function paintStatus(status, data, view, { units }) {
     `${only ? `${only.name} only` : several}, ${view.reweighted ? "your" : "published"} weights.`,
     only?.warning,
     !units.length && `Choose at least one ${data.unit}.`,
-    view.reweighted && "Intervals and leads are hidden: they hold for the published weights only.",
+    view.reweighted && "Intervals, tiers and leads are hidden: they hold for the published weights only.",
     !view.reweighted && !view.preset && units.length > 1 &&
-      "Intervals and verdicts are hidden: they are computed for the presets only.",
+      "Intervals, tiers and verdicts are hidden: they are computed for the presets only.",
     idle > 0 && `Nothing with any weight has a value in ${counted(idle, data.unit)}, which the ranking leaves out.`,
     view.lines.length < data.rows.length &&
       `Showing ${view.lines.length} of ${counted(data.rows.length, "method")}; filters never re-rank.`,
   ];
-  status.classList.toggle("changed", !published);
-  status.firstElementChild.textContent = published ? "The published ranking." : "Not the published ranking.";
+  status.classList.toggle("changed", !ours);
+  status.firstElementChild.textContent =
+    published ? "The published ranking." : ours ? `${view.preset.name}.` : "Not the published ranking.";
   status.lastElementChild.textContent = sentences.filter(Boolean).join(" ");
 }

@@ -1,5 +1,5 @@
 // Writes a view into the table that Python rendered. Text only ever goes in as text.
-import { number, signed } from "./wording.js";
+import { number, signed, standing } from "./wording.js";
 
 // The position and the name come before the data's columns.
 const LEADING = 2;
@@ -88,9 +88,10 @@ function paintCell(element, { kind, digits }, { value, text, state = "", tip = "
   if (explains) element.tabIndex = 0;
   else element.removeAttribute("tabindex");
 
-  const { low = null, high = null, lead_low = null, lead_high = null, verdict } = line.uncertainty;
+  const { low = null, high = null, lead_low = null, lead_high = null, verdict, tier } = line.uncertainty;
   if (kind === "headline") {
-    const [figure, interval, track] = element.children;
+    const [figure, interval, track, place] = element.children;
+    write(place, standing(tier, line.wouldBe));
     write(figure, text);
     write(interval, low === null ? "" : `${number(low, digits)}–${number(high, digits)}`);
     const along = (point) => (point - data.scale[0]) / (data.scale[1] - data.scale[0]);

@@ -20,7 +20,7 @@ export function viewOf(data, state) {
   const { units } = state;
   const shares = state.weights.map((weight) => weight / (sum(state.weights) || 1));
   const reweighted = data.groups.some((group, index) => Math.abs(shares[index] - group.weight) > SAME_WEIGHT);
-  const preset = presetOf(data, units);
+  const preset = presetOf(data, state);
   // What stands beside the headline follows from it, and so holds for the published weights only.
   const overall = data.columns.find((column) => column.kind === "headline").group;
   const stale = (column) => reweighted && column.group === overall && column.kind !== "headline";
@@ -33,16 +33,26 @@ export function viewOf(data, state) {
   const headline = columns.find((column) => column.kind === "headline");
   const counting = units.filter((unit) => headline.values.some((values) => values[unit] !== null));
   const own = headline.values.map((values) => chosen(values, units));
-  const placed = own.map((values) => values.length > 0 && values.length === counting.length);
-  const merits = own.map((values) => goodness(headline, mean(values)));
-  const field = merits.filter((_, index) => placed[index]);
+  const placed = own.map(({ length }, index) => data.rows[index].in_field && length > 0 && length === counting.length);
+  const field = headline.values.filter((_, index) => placed[index]);
+  const merits = field.map((values) => goodness(headline, mean(chosen(values, units))));
+  const oneFit = units.length === 1 && data.units[units[0]].one_fit;
+  // A row that lacks some units is set against the field on those that it has.
+  const places = headline.values.map((values, index) => {
+    if (oneFit || !own[index].length || !field.length) return null;
+    const has = units.filter((unit) => values[unit] !== null);
+    const rivals = placed[index] ? merits : field.map((theirs) => goodness(headline, mean(chosen(theirs, has))));
+    const merit = goodness(headline, mean(own[index]));
+    return 1 + rivals.filter((theirs) => theirs > merit + TIE).length;
+  });
   const cells = columns.map((column) => rememberedCells(data, column, units, placed));
 
   const lines = data.rows.map((row, index) => ({
     index,
     row,
     section: placed[index] ? "placed" : row.ranked ? "partial" : "unranked",
-    position: placed[index] ? 1 + field.filter((merit) => merit > merits[index] + TIE).length : null,
+    position: placed[index] ? places[index] : null,
+    wouldBe: placed[index] ? null : places[index],
     cells: cells.map((column) => column[index]),
     uncertainty: (!reweighted && preset?.uncertainty[index]) || {},
   }));
@@ -125,7 +135,7 @@ function tally(column, row, values, unitCount) {
     return { value: levels[0], text: levels.map((level) => column.levels[level]).join(", ") };
   }
   const record = [1, 0, -1].map((sign) => values.filter((value) => Math.sign(value) === sign).length);
-  const detail = `${unitCount > 1 ? `${record.join("–")} ` : ""}vs ${row.baseline}`;
+  const detail = unitCount > 1 ? `${record.join("–")} vs ${row.baseline} ${row.lead_counts}`.trim() : `vs ${row.baseline}`;
   return { value: mean(values), text: signed(mean(values), column.digits), detail, record };
 }
 

@@ -16,4 +16,9 @@ export function signed(value, digits) {
   return value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
 }
 
+export function standing(tier, wouldBe) {
+  if (wouldBe) return `would be no. ${wouldBe}`;
+  return !tier ? "" : tier === 1 ? "top tier" : `tier ${tier}`;
+}
+
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
