@@ -12,7 +12,7 @@ import pyarrow as pa
 from bench.datasets.catalog import dataset_cards
 from bench.errors import BenchError
 from bench.results.folders import PRIVATE, hide_from_git, is_published
-from bench.results.rows import OF_DATASET, OF_JOBS, Rows, joined, of_jobs
+from bench.results.rows import OF_DATASET, OF_JOBS, Rows, joined, of_jobs, values_of
 from bench.results.schema import FAILURES, SLOT
 from bench.results.store import Store
 from bench.track import tracks
@@ -168,7 +168,7 @@ def _merge_sources(stores: list[Store]) -> None:
 
 
 def _copies(store: Store, rows: Rows) -> list[_Copy]:
-    scores = rows["scores"].select(["job", "status"]).to_pydict()
+    scores = values_of(rows["scores"], rows["repeats"]).select(["job", "status"]).to_pydict()
     values = Counter(job for job, status in zip(*scores.values(), strict=True) if status == "ok")
     return [_Copy(record, store, values[record["job"]]) for record in rows["jobs"].to_pylist()]
 

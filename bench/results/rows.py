@@ -54,6 +54,12 @@ def of_jobs(table: pa.Table, jobs: Iterable[str]) -> pa.Table:
     return table.filter(pc.is_in(table["job"], pa.array(jobs, pa.string())))
 
 
+def values_of(scores: pa.Table, repeats: pa.Table) -> pa.Table:
+    """The slot, job and status of each score, and of each value of a job that is one repeat."""
+    own = repeats.filter(pc.invert(pc.is_in(repeats["job"], scores["job"].unique())))
+    return pa.concat_tables(table.select([*SLOT, "job", "status"]) for table in (scores, own))
+
+
 def is_in_slots(table: pa.Table, records: pa.Table) -> pa.ChunkedArray:
     return pc.is_in(_slots(table), _slots(records).combine_chunks())
 

@@ -132,15 +132,19 @@ class Outcome:
     """What a job produced. The store adds the columns that the job itself gives."""
 
     tables: dict[str, pd.DataFrame]
-    """By name; `scores` at least."""
+    """By name; `scores` at least, or `repeats` for a job that is one repeat."""
     provenance: dict[str, Any] = field(default_factory=dict)
     """More columns of the jobs table."""
     from_cache: bool = False
     """Whether the embedding that was scored had been made earlier."""
 
     @property
+    def values(self) -> pd.DataFrame:
+        return self.tables["scores" if "scores" in self.tables else "repeats"]
+
+    @property
     def status(self) -> Status:
-        statuses = set(self.tables["scores"]["status"])
+        statuses = set(self.values["status"])
         return "failed" if "failed" in statuses else "ok" if "ok" in statuses else "undefined"
 
     @property
@@ -148,5 +152,4 @@ class Outcome:
         """Why the job is not ok, or else the method's own remark."""
         if self.status == "ok":
             return self.provenance.get("note", "")
-        scores = self.tables["scores"]
-        return scores["note"][scores["status"] == self.status].iloc[0]
+        return self.values["note"][self.values["status"] == self.status].iloc[0]

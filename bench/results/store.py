@@ -26,6 +26,7 @@ from bench.results.rows import (
     joined,
     of_jobs,
     rows_of,
+    values_of,
     without_slots,
 )
 from bench.results.schema import FAILURES, SOURCES, TABLES, Job, Outcome, UserFile, job_name
@@ -47,8 +48,9 @@ class Store:
         """A table over all datasets, with the rows of finished jobs only."""
         rows = pa.concat_tables([TABLES[table].empty_table(), *map(_read, self._paths(table))])
         if "job" in rows.column_names:
-            # A job is finished once both its scores and its record are there.
-            witnesses = self._paths("scores" if table == "jobs" else "jobs")
+            # A job is finished once both its values and its record are there.
+            names = ("scores", "repeats") if table == "jobs" else ("jobs",)
+            witnesses = [path for name in names for path in self._paths(name)]
             finished = [job for path in witnesses for job in _read(path, ["job"])["job"].unique()]
             rows = of_jobs(rows, finished)
         return rows.to_pandas()
@@ -60,9 +62,10 @@ class Store:
         return [path.parent.name for path in self._paths("jobs")]
 
     def rows(self, dataset: str) -> Rows:
-        """One dataset's tables as they are stored, less the records that have no scores."""
+        """One dataset's tables as they are stored, less the records that have no values."""
         rows = {name: _read(self.folder / dataset / f"{name}.parquet") for name in TABLES}
-        return rows | {"jobs": of_jobs(rows["jobs"], rows["scores"]["job"].unique())}
+        values = values_of(rows["scores"], rows["repeats"])
+        return rows | {"jobs": of_jobs(rows["jobs"], values["job"].unique())}
 
     def failures(self) -> pa.Table:
         return _read(self.folder / "failures.parquet")
@@ -187,8 +190,8 @@ class Store:
     def _at_stake(self, job: Job) -> tuple[int, bool]:
         """How many values the job would displace, and whether they are a success of its slot's."""
         folder = self.folder / job.dataset
-        scores, records = (_read(folder / f"{name}.parquet") for name in ("scores", "jobs"))
-        scores = of_jobs(scores, records["job"].unique())
+        records, *values = (_read(folder / f"{n}.parquet") for n in ("jobs", "scores", "repeats"))
+        scores = of_jobs(values_of(*values), records["job"].unique())
         if self.shelf_for(job):
             return scores["status"].to_pylist().count("ok"), False
         slot = pa.Table.from_pylist([asdict(job)], FAILURES)
@@ -198,7 +201,7 @@ class Store:
     def _would_lose_scores(self, job: Job, failure: Outcome) -> bool:
         """A job that failed on some metrics alone still has values, which may be worth more."""
         values, is_success = self._at_stake(job)
-        return is_success or values > (failure.tables["scores"]["status"] == "ok").sum()
+        return is_success or values > (failure.values["status"] == "ok").sum()
 
     def _find_version(self, folder: Path, job: Job) -> tuple[Path, list[tuple[Path, Path]]]:
         """Where the tables of the job's data and protocol are, and the moves that bring them to

@@ -26,8 +26,13 @@ class Task:
     shares: str | None = None
     """Names a fit that it shares with other tasks of its dataset, so that one shard gets them all.
     By default, those are the tasks that differ from it only in their route."""
+    repeat: tuple[int, float] | None = None
+    """For a job that is one repeat: its number, and its share of the cells."""
 
     def without_scores(self, status: Status, reason: str) -> Outcome:
         """An outcome with the rows that the job owes, and no values."""
         rows = pd.DataFrame(product(self.seeds, self.metrics), columns=["seed", "metric"])
-        return Outcome({"scores": rows.assign(status=status, note=reason)})
+        rows = rows.assign(status=status, note=reason)
+        if self.repeat:
+            return Outcome({"repeats": rows.assign(repeat=self.repeat[0], share=self.repeat[1])})
+        return Outcome({"scores": rows})
