@@ -114,6 +114,11 @@ def submit(
     if method in combined.badges:
         placing_of(rules.track).show(combined, method)
     _show(checked.problems[method])
+    if method in checked.sound and checked.sound[method].flagged:
+        warn(
+            f"{method} is flagged, so it will take no position. If it saw the cell types, say so "
+            "under saw.labels on its card."
+        )
     say(f"Next: fill in the card, run bench check, and open a pull request with {folder}")
 
 
@@ -146,9 +151,9 @@ def verify(
     contributions: Contributions = CONTRIBUTIONS,
     results: Results = RESULTS,
 ) -> None:
-    """Rescore a contribution, and give it the rescored badge if the scores agree."""
+    """Rescore and audit a contribution, and give it the rescored badge if the scores agree."""
     from bench.contributions.check import check
-    from bench.contributions.problems import refuse
+    from bench.contributions.problems import Weight, refuse
     from bench.contributions.records import verified_folder
     from bench.contributions.verify import verify
 
@@ -160,13 +165,22 @@ def verify(
     source = contributions / method if contribution.genes else embeddings
     record = verify(contribution, results, source, wide=other_machine, say=say)
     say(f"Verified {method}: the largest difference is {record.largest_difference:.2g}.")
+    rescored = check(contributions, results).sound[method]
+    for finding in rescored.findings:
+        (say if finding.weight is Weight.NOTE else warn)(finding.text)
+    if rescored.flagged:
+        warn(f"{method} is flagged, so it takes no position.")
     say(f"Commit {verified_folder(results, method)} to publish the rescored values.")
 
 
 def review(
     proposed: Annotated[
         Path,
-        typer.Argument(exists=True, file_okay=False, help="The proposed contributions folder."),
+        typer.Argument(
+            exists=True,
+            file_okay=False,
+            help="The proposed contributions folder. Proposed results are read from beside it.",
+        ),
     ],
     changed: Annotated[
         Path,
@@ -175,15 +189,27 @@ def review(
     contributions: Contributions = CONTRIBUTIONS,
     results: Results = RESULTS,
 ) -> None:
-    """For a pull request: refuse changes outside one folder, and print the rank changes."""
+    """For a pull request: refuse changes outside one folder, and print doubts and rank changes."""
     from bench.contributions.check import check
     from bench.contributions.problems import refuse
-    from bench.contributions.review import rank_changes, touched_contribution
+    from bench.contributions.review import (
+        contribution_summary,
+        results_summary,
+        touched_contribution,
+        touches_results,
+    )
 
     paths = [os.fsdecode(path) for path in changed.read_bytes().split(b"\0") if path]
-    method, checked = touched_contribution(paths), check(proposed, results)
-    refuse(f"{method!r} doesn't pass the check.", checked.problems.get(method or "", []))
-    say(rank_changes(results, check(contributions, results), checked, method))
+    method, before = touched_contribution(paths), check(contributions, results)
+    if touches_results(paths):
+        if not (new_results := proposed.parent / "results").is_dir():
+            raise BenchError(f"The pull request changes results, and there is no {new_results}.")
+        checked = before, check(proposed, new_results)
+        say(results_summary(paths, (results, new_results), checked))
+    else:
+        after = check(proposed, results)
+        refuse(f"{method!r} doesn't pass the check.", after.problems.get(method or "", []))
+        say(contribution_summary(results, before, after, method or ""))
 
 
 def _show(problems: Iterable[Problem]) -> None:

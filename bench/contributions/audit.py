@@ -64,6 +64,11 @@ def saw_labels(audit: Audit) -> bool:
     return any(tally.beats() for tally in [pooled(audit.values()), *audit.values()])
 
 
+def is_conclusive(audit: Audit) -> bool:
+    """Whether there were enough hard cells for the audit to flag anything."""
+    return pooled(audit.values()).hard >= _FEWEST_HARD
+
+
 def audit_in_words(audit: Audit) -> str:
     total = pooled(audit.values())
     if total.beats():
@@ -71,7 +76,7 @@ def audit_in_words(audit: Audit) -> str:
     if telling := [dataset for dataset, tally in audit.items() if tally.beats()]:
         found = f"The label audit found that it saw the cell types of {', '.join(telling)}."
         return f"{found} {evidence(pooled(audit[dataset] for dataset in telling))}"
-    if total.hard < _FEWEST_HARD:
+    if not is_conclusive(audit):
         return (
             "The label audit can't tell whether it saw the cell types. Its datasets have too few "
             f"cells that every honest judge mislabels: {total.hard}."

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, field_validator
 
 from bench.cards import Record
+from bench.contributions.audit import Tally
 from bench.contributions.document import Document, read_document
 from bench.contributions.names import ID_PATTERN, LONGEST_ID, valid_id, valid_name
 from bench.contributions.problems import Problem, refuse
@@ -61,6 +62,8 @@ class SubmittedFile(Record):
     size: int = Field(gt=0, le=MOST_BYTES)
     """In bytes."""
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    audit: Tally | None = None
+    """Of an embedding. It can only count against a method: `bench verify` makes its own."""
     url: Address | None = None
     """Where an embedding can be downloaded, so that maintainers can rescore it."""
 
@@ -85,6 +88,9 @@ class ContributionCard(Record):
     pretraining: PretrainingClaim = PretrainingClaim()
     command: Command | None = None
     """Arguments that read counts and write an embedding. Run only when a person names this card."""
+    function: Phrase | None = None
+    """In place of a command: `module:name` of a Python function beside the card. Run only when a
+    person names this card."""
     time_limit: float = Field(DEFAULT_TIME_LIMIT, gt=0, allow_inf_nan=False)
     """For the command, in seconds per dataset."""
     parameters: dict[str, Annotated[Any, AfterValidator(_one_value)]] = {}

@@ -1,15 +1,16 @@
 """Validates contributions from their text and our cards alone. It runs nothing of theirs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench.contributions.cards import IMPLIED_TRACK, parse_card
 from bench.contributions.document import Document, read_document
+from bench.contributions.findings import find_all
 from bench.contributions.folder import CARD_FILE, SCORES_FILE, Contribution, unsafe_entries
 from bench.contributions.gene_lists import list_path, read_list
 from bench.contributions.names import imitated
-from bench.contributions.problems import Problem, errors_in
+from bench.contributions.problems import Problem, Weight, errors_in
 from bench.contributions.records import read_verification
 from bench.contributions.rules import Rules, rules_by_track
 from bench.contributions.scores import read_scores
@@ -39,7 +40,7 @@ class Checked:
 def check(contributions: Path, results: Path | None = None) -> Checked:
     """Every contribution in a folder. One that doesn't exist holds none.
 
-    With `results`, a selector's genes are also looked up among the published ones.
+    With `results`, they are also compared with the published rows, and with each other.
     """
     checked = Checked({}, {})
     names = names_in(contributions)
@@ -48,6 +49,13 @@ def check(contributions: Path, results: Path | None = None) -> Checked:
         checked.problems[folder.name] = sorted(problems)
         if contribution:
             checked.sound[folder.name] = contribution
+    for method, findings in find_all(checked.sound, results).items() if results else ():
+        checked.sound[method] = replace(checked.sound[method], findings=tuple(findings))
+        checked.problems[method] += [
+            Problem(contributions / method, 0, finding.text, warning=True)
+            for finding in findings
+            if finding.weight >= Weight.DOUBT
+        ]
     return checked
 
 

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from anndata import AnnData
 
+from bench.contributions.audit import Tally
 from bench.contributions.rules import Rules
 from bench.contributions.scores import Field, ScoreRow
 from bench.datasets.catalog import DatasetCard, dataset_card
@@ -33,6 +34,10 @@ class Entry(ABC):
 
     @abstractmethod
     def score(self, route: str | None, threads: int) -> Tables: ...
+
+    def audit(self, threads: int) -> Tally | None:
+        """The evidence on whether it saw the labels, if the track has a way to tell."""
+        return None
 
     def figures(self, threads: int) -> Tables:
         """What the site shows beside the scores, once they are verified."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.contributions.cards import ContributionCard
-from bench.contributions.problems import Problem
+from bench.contributions.problems import Finding, Problem, Weight
 from bench.contributions.scores import ScoreRow
 
 CARD_FILE = "method.yaml"
@@ -25,6 +25,17 @@ class Contribution:
     """The SHA-256 of the card and of the scores, by file name."""
     genes: dict[str, list[str]] = field(default_factory=dict)
     """A selector's lists, by dataset. The card has their hashes."""
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def flagged(self) -> bool:
+        return any(finding.weight >= Weight.FLAG for finding in self.findings)
+
+    @property
+    def method_type(self) -> str:
+        """The card's, unless the evidence says that it saw the labels."""
+        caught = any(finding.weight is Weight.SAW_LABELS for finding in self.findings)
+        return self.card.rules.label_type if caught else self.card.method_type
 
 
 def unsafe_entries(folder: Path) -> Iterator[Problem]:

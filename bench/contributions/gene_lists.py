@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from bench.contributions.cards import ContributionCard
 from bench.contributions.problems import Problem
+from bench.contributions.stored import stored_rows
 from bench.storage import sha256
 
 FILE_TYPE = "txt"
@@ -28,8 +28,8 @@ def read_list(
     if not (path := list_path(folder, dataset)).exists():
         return [], [Problem(path, 0, "There is no such file. bench submit writes it.")]
     genes = path.read_text(encoding="utf-8", errors="replace").splitlines()
-    submitted, stored = card.datasets[dataset], results and results / card.track / dataset
-    known = _reference_genes(stored, submitted.fingerprint) if stored else set()
+    submitted = card.datasets[dataset]
+    known = _reference_genes(results, dataset, card) if results else frozenset()
     faults = list(_faults(genes, known))[:_MOST_TOLD]
     as_submitted = submitted.file_type, submitted.size, submitted.sha256
     if as_submitted != (FILE_TYPE, path.stat().st_size, sha256(path)):
@@ -37,7 +37,7 @@ def read_list(
     return genes, [Problem(path, line, message) for line, message in faults]
 
 
-def _faults(genes: list[str], known: set[str]) -> Iterator[tuple[int, str]]:
+def _faults(genes: list[str], known: frozenset[str]) -> Iterator[tuple[int, str]]:
     lines: dict[str, int] = {}
     for line, gene in enumerate(genes, 1):
         if (first := lines.setdefault(gene, line)) != line:
@@ -46,17 +46,7 @@ def _faults(genes: list[str], known: set[str]) -> Iterator[tuple[int, str]]:
             yield line, f"{gene[:60]!r} is not a gene of the reference."
 
 
-def _reference_genes(stored: Path, fingerprint: str) -> set[str]:
-    """The genes of the baseline `all`, if published. A `Store` would slow the check down."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    def of_all(table: str, column: str) -> Any:
-        with pq.ParquetFile(stored / f"{table}.parquet") as file:
-            rows = file.read(["method", column])
-        return rows[column][rows["method"].to_pylist().index("all")].as_py()
-
-    try:
-        return set(of_all("genes", "genes") if of_all("jobs", "fingerprint") == fingerprint else ())
-    except (OSError, ValueError, pa.ArrowException):
-        return set()
+def _reference_genes(results: Path, dataset: str, card: ContributionCard) -> frozenset[str]:
+    """The genes of the baseline `all`, if published."""
+    rows = stored_rows(results, dataset, card.rules)
+    return next((row.gene_set for row in rows if row.method == "all"), frozenset())

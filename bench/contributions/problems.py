@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from pathlib import Path
 
 from bench.errors import BenchError
@@ -18,6 +19,24 @@ class Problem:
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path
         return printable(f"{place}: {'warning' if self.warning else 'error'}: {self.message}")
+
+
+class Weight(IntEnum):
+    NOTE = auto()
+    DOUBT = auto()
+    """The check warns of it, as of the two below."""
+    FLAG = auto()
+    """The row takes no position, even once it is rescored."""
+    SAW_LABELS = auto()
+    """It is also shown with the methods that saw the labels."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the audit, or a comparison with the other rows, says of a contribution."""
+
+    text: str
+    weight: Weight
 
 
 def printable(text: str) -> str:

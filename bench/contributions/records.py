@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from bench.cards import Record
+from bench.contributions.audit import Tally
 from bench.contributions.folder import Contribution
 from bench.errors import BenchError
 
@@ -19,6 +20,8 @@ class Verification(Record):
     """Of the contribution's card and scores. The record holds only while both are unchanged."""
     verified_on: date
     largest_difference: float
+    audit: dict[str, Tally] | None = None
+    """By dataset. A selector has none, nor has an embedding that the first release rescored."""
 
 
 def verified_folder(results: Path, method_id: str) -> Path:
@@ -42,6 +45,7 @@ def read_verification(results: Path, method_id: str) -> Verification | None:
     return record
 
 
-def is_rescored(contribution: Contribution, results: Path) -> bool:
+def holding_record(contribution: Contribution, results: Path) -> Verification | None:
+    """None unless it was rescored, and hasn't changed since."""
     record = read_verification(results, contribution.card.id)
-    return bool(record and record.sha256 == contribution.hashes)
+    return record if record and record.sha256 == contribution.hashes else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
+from itertools import compress
 from pathlib import Path
 
 import pandas as pd
@@ -11,11 +12,13 @@ from bench.contributions.cards import ContributionCard
 from bench.contributions.folder import Contribution
 from bench.contributions.names import imitated
 from bench.contributions.placing import placing_of
-from bench.contributions.records import is_rescored, verified_folder
+from bench.contributions.records import holding_record, verified_folder
 from bench.contributions.scores import Field
 from bench.results.load import Tables, TrackResults, load_results, stacked
 from bench.results.schema import TABLES, Job, Outcome
 from bench.runner.identity import identity
+
+_BADGES = ("community", "rescored", "flagged")
 
 
 def with_contributions(
@@ -29,7 +32,7 @@ def with_contributions(
     open_fields = placing_of(track).open_fields(published) if contributions else set()
 
     badges: dict[str, tuple[str, ...]] = {}
-    added, cards, remarks = [], {}, {}
+    added, cards, remarks, evidence = [], {}, {}, {}
     for contribution in contributions:
         card = contribution.card
         others = [(other, name) for other, name in names.items() if other != card.id]
@@ -53,16 +56,21 @@ def with_contributions(
                 "methods to rank it against there."
             )
         if shown:
-            rescored = is_rescored(contribution, results)
+            rescored = holding_record(contribution, results)
             cards[card.id] = card
-            badges[card.id] = ("community", "rescored") if rescored else ("community",)
-            added.append(
+            badges[card.id] = tuple(compress(_BADGES, [True, rescored, contribution.flagged]))
+            if contribution.findings:
+                evidence[card.id] = " ".join(finding.text for finding in contribution.findings)
+            own = (
                 _rescored_tables(card, shown, results)
                 if rescored
                 else _claimed_tables(contribution, shown)
             )
+            added.append(own | {"jobs": own["jobs"].assign(method_type=contribution.method_type)})
     tables = stacked(published.tables, added)
-    return replace(published, tables=tables, badges=badges, cards=cards, remarks=remarks)
+    return replace(
+        published, tables=tables, badges=badges, cards=cards, remarks=remarks, evidence=evidence
+    )
 
 
 def job_of(card: ContributionCard, field: Field) -> Job:

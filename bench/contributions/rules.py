@@ -1,6 +1,6 @@
 """What a contribution to a track must hold. Reading this imports no scientific stack."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
@@ -38,6 +38,17 @@ class Rules:
     """`module:name` of its `Placing`."""
     lists_genes: bool = False
     """Whether the contribution holds what was scored, so that nothing need be downloaded."""
+    audits_labels: bool = False
+    """Whether its entries have an `audit`."""
+    label_controls: tuple[str, ...] = ()
+    """The built-in methods that are given the labels, though their type doesn't say so."""
+    contradictions: Callable[[Mapping[str, float]], Iterable[str]] = lambda values: ()
+    """Why one seed's values, by metric, can't occur together."""
+
+    @property
+    def label_type(self) -> str:
+        """In the jobs table, the type of a method that saw the labels."""
+        return self.method_type(self.types[1], True)
 
 
 def rules_by_track() -> dict[str, Rules]:

@@ -9,6 +9,7 @@ from typing import Any
 from joblib import cpu_count
 from ruamel.yaml import YAML, YAMLError
 
+from bench.contributions.audit import audit_in_words, saw_labels
 from bench.contributions.cards import FORMAT_VERSION, parse_card
 from bench.contributions.check import card_problems, names_in, rules_of
 from bench.contributions.document import Document, parse_document, read_document
@@ -99,6 +100,12 @@ def submit(
             scores += _score(entry, field, say)
         except NotApplicable as error:
             raise BenchError(f"{path} can't be scored. {error}") from error
+    audits = {dataset: entry.audit(cpu_count()) for dataset, entry in entries.items()}
+    if audit := {dataset: tally for dataset, tally in audits.items() if tally}:
+        described = {dataset: {"audit": tally.model_dump()} for dataset, tally in audit.items()}
+        text = _updated_card(text, folder / CARD_FILE, {}, described, rules)
+        if not saw_labels(audit):  # Or else the check warns of it.
+            say(audit_in_words(audit))
 
     with replacing(folder / CARD_FILE) as scratch:
         scratch.write_bytes(text.encode())

@@ -1,4 +1,4 @@
-"""Rescores a contribution's embeddings or gene lists, and records it if the numbers agree."""
+"""Rescores a contribution's files, audits them, and records it if the numbers agree."""
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping
@@ -51,10 +51,12 @@ def verify(
             "\n".join([f"The scores of {card.id} differ from those of its files.", *faults])
         )
 
+    audits = {dataset: entry.audit(cpu_count()) for dataset, entry in entries.items()}
     record = Verification(
         sha256=contribution.hashes,
         verified_on=datetime.now(UTC).date(),
         largest_difference=max(_difference(*pair) for pair in pairs),
+        audit={dataset: tally for dataset, tally in audits.items() if tally} or None,
     )
     for field in tables:
         tables[field] |= entries[field.dataset].figures(cpu_count())
@@ -72,7 +74,7 @@ def _store(
     for field, outcome in tables.items():
         Store(folder, card.track).write(job_of(card, field), Outcome(outcome))
     with replacing(folder / RECORD_FILE) as file:
-        file.write_text(record.model_dump_json(indent=2) + "\n")
+        file.write_text(record.model_dump_json(indent=2, exclude_none=True) + "\n")
 
 
 def _gather(

@@ -31,7 +31,6 @@ def test_a_method_that_saw_labels_runs_unranked(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CARD + "function: os:getcwd", "Unknown field 'function'"),
         (CARD + "folder: elsewhere", "Unknown field 'folder'"),
         (CARD + "time_limit: 0", "time_limit: .* greater than 0"),
         (CARD + "saw: {batches: false}", "has the type zero-shot"),

@@ -64,12 +64,14 @@ def label_warnings(
     batches = groups_of(adata.obs, batch) if batch else SINGLE_BATCH
     obs = pd.DataFrame({"label": groups_of(adata.obs, label), "batch": batches})
     rows = np.flatnonzero((obs != "").all(axis=1))
-    if not embeddings or len(rows) < _FEWEST_CELLS:
-        return {}
     rows = rows[np.argsort(np.asarray(adata.obs_names[rows], dtype=str), kind="stable")]
     rows = np.random.default_rng(0).permutation(rows)[:_MOST_CELLS]
-    obs = obs.iloc[rows].rename(index=str)
     points = {name: _dense_rows(values, rows) for name, values in embeddings.items()}
+    finite = np.all([np.isfinite(each).all(axis=1) for each in points.values()], axis=0)
+    if finite.sum() < _FEWEST_CELLS:
+        return {}
+    rows, points = rows[finite], {name: each[finite] for name, each in points.items()}
+    obs = obs.iloc[rows].rename(index=str)
     try:
         counts = find_counts(adata[rows]).counts
     except BenchError:
