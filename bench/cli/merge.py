@@ -1,6 +1,5 @@
 """`bench merge`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -24,8 +23,6 @@ def merge(
     from bench.results.merge import merge
 
     for track, merged in merge(folders, results).items():
-        statuses = Counter(record["status"] for record in merged.added)
-        tally = ", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items()))
-        say(f"New {track} jobs in {results}: {tally or 'none'}.")
+        say(f"New {track} jobs in {results}: {merged.tally}.")
         for backup in merged.backups:
             say(f"Later jobs replaced some stored scores. The earlier ones are kept in {backup}.")

@@ -29,6 +29,11 @@ class Merged:
     backups: list[Path] = field(default_factory=list)
     """Copies of the datasets' folders in which a later job took the place of a success."""
 
+    @property
+    def tally(self) -> str:
+        statuses = Counter(record["status"] for record in self.added)
+        return ", ".join(f"{n:,} {status}" for status, n in sorted(statuses.items())) or "none"
+
 
 @dataclass(frozen=True)
 class _Copy:
@@ -37,6 +42,8 @@ class _Copy:
     record: Record
     store: Store
     values: int
+    repeats: int
+    """Its rows in that table."""
 
     @property
     def failed(self) -> bool:
@@ -45,6 +52,8 @@ class _Copy:
     def displaces(self, earlier: "_Copy") -> bool:
         """The store's rule: a failure replaces only what has no more values and is no success."""
         is_success = earlier.record["status"] == "ok"
+        if is_success and self.record["job"] == earlier.record["job"]:
+            return not self.failed and self.repeats >= earlier.repeats
         return not self.failed or not (is_success or earlier.values > self.values)
 
 
@@ -72,7 +81,8 @@ def _check(stores: list[Store]) -> None:
             _refuse_private(store, target.root)
     protocols: dict[Path, set[int]] = defaultdict(set)
     for store in stores:
-        store.sources(), store.failures()
+        store.sources()
+        store.failures()
     for dataset, rows in _datasets(stores):
         records = {store: each["jobs"].to_pylist() for store, each in rows.items()}
         _refuse_other_versions(dataset, {store: each[0] for store, each in records.items()})
@@ -136,8 +146,8 @@ def _datasets(stores: list[Store]) -> Iterator[tuple[str, dict[Store, Rows]]]:
 
 def _merge_track(stores: list[Store]) -> Merged:
     target, merged = stores[-1], Merged()
+    _merge_sources(stores)
     with target.locked():
-        _merge_sources(stores)
         failures = [record for store in stores for record in store.failures().to_pylist()]
         standing: dict[tuple, Record] = {}
         for dataset, rows in _datasets(stores):
@@ -170,7 +180,9 @@ def _merge_sources(stores: list[Store]) -> None:
 def _copies(store: Store, rows: Rows) -> list[_Copy]:
     scores = values_of(rows["scores"], rows["repeats"]).select(["job", "status"]).to_pydict()
     values = Counter(job for job, status in zip(*scores.values(), strict=True) if status == "ok")
-    return [_Copy(record, store, values[record["job"]]) for record in rows["jobs"].to_pylist()]
+    repeats = Counter(rows["repeats"]["job"].to_pylist())
+    records = rows["jobs"].to_pylist()
+    return [_Copy(each, store, values[each["job"]], repeats[each["job"]]) for each in records]
 
 
 def _slot(record: Record) -> tuple:

@@ -37,10 +37,20 @@ def split_by_stored(
         for job, status, note in records[["job", "status", "note"]].to_numpy()
         if not (retry_failed and status == "failed")
     }
+    for job in _short_of_repeats(tasks, store):
+        stored.pop(job, None)
     return (
         [task for task in tasks if task.job.job not in stored],
         [Ending(task.job, *stored[task.job.job]) for task in tasks if task.job.job in stored],
     )
+
+
+def _short_of_repeats(tasks: Sequence[Task], store: Store) -> list[str]:
+    if not (owed := {task.job.job: task.repeats for task in tasks if task.repeats}):
+        return []
+    scored = store.read("scores").dropna(subset="value")["job"].unique()
+    repeated = store.read("repeats").groupby("job")["repeat"].nunique()
+    return [job for job in scored if repeated.get(job, 0) < owed.get(job, 0)]
 
 
 def run(

@@ -28,6 +28,8 @@ class Task:
     By default, those are the tasks that differ from it only in their route."""
     repeat: tuple[int, float] | None = None
     """For a job that is one repeat: its number, and its share of the cells."""
+    repeats: int = 0
+    """How many it owes the `repeats` table. A stored job with scores and fewer is done again."""
 
     def without_scores(self, status: Status, reason: str) -> Outcome:
         """An outcome with the rows that the job owes, and no values."""

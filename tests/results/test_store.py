@@ -2,6 +2,7 @@ import itertools
 import resource
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -114,7 +115,7 @@ def test_a_full_disk_changes_nothing(store, fingerprint):
 @pytest.mark.parametrize("others", [{}, {"b": 0.2}])
 def test_a_write_cut_off_at_any_step_shows_one_whole_job_or_none(tmp_path, monkeypatch, others):
     """A retry is the hard case: its rows have the same job id as the failure's."""
-    replace, seen = Path.replace, []
+    move, seen = Path.replace, []
     for steps in range(4):
         store = Store(tmp_path / str(steps), "embedding")
         for method, value in others.items():
@@ -125,7 +126,7 @@ def test_a_write_cut_off_at_any_step_shows_one_whole_job_or_none(tmp_path, monke
         def die(file, target, steps=steps, taken=taken):
             if next(taken) == steps:
                 raise KeyboardInterrupt
-            replace(file, target)
+            move(file, target)
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(Path, "replace", die)
@@ -193,3 +194,16 @@ def test_no_flipped_bit_in_pages_or_footer_changes_a_table_unnoticed(store):
         except BenchError as error:
             assert "scores.parquet is damaged" in str(error)
     assert unnoticed < 20  # Those that hit the checksum's own name.
+
+
+def test_jobs_stored_together_equal_those_stored_one_by_one(tmp_path):
+    ended = []
+    for dataset, method, n_genes in itertools.product("yx", "ba", [200, None]):
+        job = Job(f"{dataset}{method}{n_genes}", "t", dataset, method, "", "", "f", 1, "{}")
+        row = {"seed": 0, "metric": "ARI", "value": len(ended), "status": "ok", "note": ""}
+        ended.append((replace(job, n_genes=n_genes), Outcome({"scores": pd.DataFrame([row])})))
+    together, apart = Store(tmp_path / "together", "t"), Store(tmp_path / "apart", "t")
+    together.write_all(ended)
+    for job, outcome in ended:
+        apart.write(job, outcome)
+    assert together.read("scores").equals(apart.read("scores")) and len(apart.read("jobs")) == 8
