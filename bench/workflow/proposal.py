@@ -1,7 +1,7 @@
 """Merges what the runners hand back into the published results, and describes the change."""
 
-from collections import Counter
 from collections.abc import Iterator
+from difflib import unified_diff
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,9 +9,10 @@ from bench.contributions.check import check
 from bench.contributions.review import literal, rank_tables
 from bench.contributions.rows import with_contributions
 from bench.results.load import TrackResults, load_results
-from bench.results.merge import Record, merge
+from bench.results.merge import Merged, Record, merge
 from bench.results.schema import job_name
 from bench.results.store import Store
+from bench.terminal.output import console
 from bench.track import tracks
 from bench.workflow.handover import noted_pins, pin_scored
 
@@ -23,13 +24,12 @@ def propose(store: Store, shards: list[Path], contributions: Path) -> str:
     """The text of the pull request, in Markdown. `shards` are all that were planned."""
     returned = [folder for folder in shards if (folder / store.track).is_dir()]
     pins, before = noted_pins(returned), _board(store, contributions)
-    merged = merge(returned, store.root).get(store.track)
-    added = merged.added if merged else []
+    merged = merge(returned, store.root).get(store.track, Merged())
     pinned = pin_scored(pins, store)
     lines = [
-        *_account(added, [folder.name for folder in shards if folder not in returned]),
+        *_account(merged, [folder.name for folder in shards if folder not in returned]),
         *_pins(pinned),
-        *_failures(added, store),
+        *_failures(merged.added, store),
         "## Rank changes\n",
         *_rank_changes(before, _board(store, contributions)),
     ]
@@ -44,10 +44,8 @@ def _board(store: Store, contributions: Path) -> TrackResults:
     return with_contributions(results, check(contributions, store.root).sound.values())
 
 
-def _account(added: list[Record], lost: list[str]) -> Iterator[str]:
-    statuses = Counter(record["status"] for record in added)
-    tally = ", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items()))
-    yield f"New jobs: {tally or 'none'}.\n"
+def _account(merged: Merged, lost: list[str]) -> Iterator[str]:
+    yield f"New jobs: {merged.tally}.\n"
     if lost:
         yield f"These shards returned nothing: {', '.join(lost)}.\n"
     yield (
@@ -75,6 +73,14 @@ def _failures(added: list[Record], store: Store) -> Iterator[str]:
 
 
 def _rank_changes(before: TrackResults, after: TrackResults) -> list[str]:
-    if not tracks()[after.track].contribution:
-        return [f"This track has no single ranking. See: `bench rank --track {after.track}`"]
-    return list(rank_tables(before, after)) or ["None."]
+    """A track that takes no contributions has no words for them, so its boards are compared."""
+    if tracks()[after.track].contribution:
+        return list(rank_tables(before, after)) or ["None."]
+    changes = list(unified_diff(_printed(before), _printed(after), "before", "after", lineterm=""))
+    return ["```diff", *changes, "```"] if changes else ["None."]
+
+
+def _printed(results: TrackResults) -> list[str]:
+    with console.capture() as printed:
+        tracks()[results.track].show_boards(results)
+    return printed.get().splitlines()

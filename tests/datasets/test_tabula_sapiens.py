@@ -84,7 +84,7 @@ def bucket(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         for name in TISSUES:
             source = Source(file="t.h5ad", url=f"http://127.0.0.1:{server.server_port}/{name}")
-            card = dataset_card(name).model_copy(update={"sources": (source,)})
+            card = dataset_card(name).model_copy(update={"sources": (source,), "fingerprint": None})
             monkeypatch.setitem(dataset_cards(), name, card)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield state
