@@ -56,6 +56,11 @@ def split_dataset(dataset: AnnData, split: Split) -> tuple[AnnData, AnnData]:
     fate = fates(dataset, split).to_numpy()
     reference, query = dataset[fate == "reference"], dataset[fate == "query"]
     _check_labels(set(reference.obs["label"]), set(query.obs["label"]), split)
+    return with_detected_genes(reference, query)
+
+
+def with_detected_genes(reference: AnnData, query: AnnData) -> tuple[AnnData, AnnData]:
+    """Copies of both, with the genes that the reference detects, and their own fingerprints."""
     genes = reference.X.getnnz(axis=0) > 0
     return _part(reference[:, genes]), _part(query[:, genes])
 

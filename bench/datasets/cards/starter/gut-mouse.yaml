@@ -17,6 +17,12 @@ genes: 14688
 labels: 22
 batches: 5
 fingerprint: "2fb9cc2370886b94"
+split:
+  query_batches: [AdultStomach_1, SmallIntestine_3]
+  unseen_labels: [Chief cell, Parietal cell]
+  reason: >-
+    One sample of each organ is the query, so the reference keeps both organs. The two cell types of
+    the stomach's glands are unseen: nearly all their cells are in the query's stomach sample.
 loader: bench.datasets.loaders.r_objects:gut_mouse
 sources:
   - file: mmu_subset.rda

@@ -17,6 +17,12 @@ genes: 23341
 labels: 5
 batches: 6
 fingerprint: "58ba3b4c556c103b"
+split:
+  query_batches: [3_10_M, 3_11_M]
+  unseen_labels: [macrophage]
+  reason: >-
+    Two of the four males are the query, which leaves over 200 cells on each side, and both sexes in
+    the reference. Macrophages are unseen: these two mice have 24 of the 37.
 loader: bench.datasets.loaders.r_objects:kidney_mouse
 sources:
   - file: tabulamuris.RData

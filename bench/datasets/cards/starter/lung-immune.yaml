@@ -18,6 +18,12 @@ genes: 24248
 labels: 4
 batches: 3
 fingerprint: "cd0ee93bef69f408"
+split:
+  query_batches: [round3_20160313]
+  unseen_labels: [NK cells]
+  reason: >-
+    The last round of libraries is the query, which leaves two rounds to integrate. NK cells are
+    unseen: they have the most cells in that round, and a close relative in the reference, T cells.
 loader: bench.datasets.loaders.r_objects:lung_immune
 sources:
   - file: exampleData.rda
