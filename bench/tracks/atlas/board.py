@@ -2,21 +2,28 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import pandas as pd
 
 from bench.datasets.catalog import dataset_cards
-from bench.metrics.atlas.catalog import SCORED
+from bench.metrics.atlas.catalog import CATEGORIES, SCORED
+from bench.ranking.families import AGGREGATE
 from bench.ranking.leads import verdicts
-from bench.ranking.means import mean_standings, positions
+from bench.ranking.repeats import Repeats
+from bench.ranking.tiers import Ranking
 from bench.results.grouping import study_of
 from bench.tracks.atlas.collection import ScaledCollection, entry_id
+from bench.tracks.atlas.contest import Contest, identical
 from bench.tracks.atlas.protocol import BENCHMARK_SEED
-from bench.tracks.atlas.ranking import OVERALL, SCORES, at_own_size, ranks
-from bench.tracks.atlas.scaling import BASELINES, NARROW_RANGE, is_baseline
+from bench.tracks.atlas.ranking import OVERALL, SCORES, at_own_size
+from bench.tracks.atlas.scaling import BASELINES, is_baseline
 
 STANDARD = entry_id("scanpy-cell-ranger-batch", BASELINES["scanpy-cell-ranger-batch"])
 """The one baseline that is a selector in common use. Leads are measured from it."""
+
+RANKS = {AGGREGATE: AGGREGATE} | {category: f"{category}_rank" for category in CATEGORIES}
+"""Their columns in the standings, where a category's own name holds the paper's score."""
 
 _KEYS = ["dataset", "entry"]
 
@@ -29,9 +36,10 @@ class RouteBoard:
     subsets: tuple[str, ...] = ()
     """Parts of those datasets. They are scored, but left out of means: their cells would count
     twice."""
+    part_of: "RouteBoard | None" = None
 
     def only(self, *datasets: str) -> "RouteBoard":
-        return replace(self, datasets=datasets, subsets=())
+        return replace(self, datasets=datasets, subsets=(), part_of=self.part_of or self)
 
     def within(self, table: pd.DataFrame) -> pd.DataFrame:
         """The rows of these datasets and this route."""
@@ -61,81 +69,125 @@ class RouteBoard:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """By dataset and entry, the `SCORES` of those that have an overall one."""
+        """By dataset and entry, the paper's `SCORES` of those that have an overall one."""
         return self.ranked(self.collection.categories).dropna(subset=OVERALL)
 
     @cached_property
+    def twins(self) -> dict[str, str]:
+        """The entries that are counted as another, whose genes they always chose too."""
+        if self.part_of:
+            return self.part_of.twins
+        genes = self.ranked(self.collection.genes)
+        genes = genes[~genes["method"].isin(["random", *self.collection.contributed])]
+        later = genes.assign(other=genes["entry"] != STANDARD, plain=~is_baseline(genes))
+        return identical(later.sort_values(["other", "plain", "method", "n_genes"]))
+
+    @cached_property
+    def contest(self) -> Contest:
+        if self.part_of:
+            return self.part_of.contest
+        collection, methods = self.collection, self.entries["method"]
+        values = replace(self, datasets=self.datasets + self.subsets).within(collection.values)
+        values = values[values["entry"].isin(methods.index.difference(list(self.twins)))]
+        return Contest(
+            values.set_index(["dataset", "repeat", "entry"])[list(SCORED)].sort_index(),
+            self.subsets,
+            outside=methods.index[methods.isin(collection.unverified)],
+            contributed=methods.index[methods.isin(collection.contributed)],
+            own=collection.own,
+        )
+
+    @cached_property
     def ranks(self) -> pd.DataFrame:
-        return ranks(self.table)
+        """The contest's on these datasets, with how many places each entry leads `STANDARD` by."""
+        ranks = self.contest.ranks.reset_index()
+        ranks = ranks[ranks["dataset"].isin(self.datasets)].dropna(subset=AGGREGATE)
+        is_standard = ranks["entry"] == STANDARD
+        theirs = ranks["dataset"].map(ranks[is_standard].set_index("dataset")[AGGREGATE])
+        return ranks.assign(
+            lead=(theirs.astype(float) - ranks[AGGREGATE]).round(9).mask(is_standard)
+        )
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return self.ranking_by(AGGREGATE)
+
+    def ranking_by(self, column: str) -> Ranking:
+        return Ranking(self.ranks.set_index(_KEYS)[column].dropna(), self.contest.field, study_of)
+
+    @property
+    def n_repeats(self) -> dict[str, int]:
+        """By dataset, how many count."""
+        return {dataset: len(self.contest.finished[dataset]) for dataset in self.datasets}
+
+    @property
+    def is_one_fit(self) -> bool:
+        """If so, its order would not repeat, and no page shows a position."""
+        return list(self.n_repeats.values()) == [0]
+
+    @cached_property
+    def repeats(self) -> Repeats | None:
+        """What judges the leads on a board of one dataset. On others, the datasets do."""
+        return self.contest.repeats(self.datasets[0]) if len(self.datasets) == 1 else None
 
     @cached_property
     def standings(self) -> pd.DataFrame:
-        """By entry, best first. Only those that cover every dataset have a `position`."""
-        scores, places = self.table.groupby("entry"), self.ranks.groupby("entry")[OVERALL]
-        table = self.entries.assign(
+        """By entry, best first: its place, its `RANKS`, its lead, and the paper's `SCORES`.
+
+        A twin has the place and ranks of the entry that it is the `same_as`.
+        """
+        places = self.ranking.standings.drop(columns="mean").rename(columns={"units": "datasets"})
+        places = places.join(self.ranks.groupby("entry")[list(RANKS)].mean().round(9))
+        places = places.join(verdicts(self.ranks.set_index(_KEYS)["lead"], group_of=study_of))
+        if self.repeats:
+            ranks = places[AGGREGATE][self.repeats.values.index.unique("entry")]
+            judged = self.repeats.standings_under(ranks)
+            tiers = (2 - judged["tied_with_best"]).astype("Int64")
+            places = places.assign(low=judged["low"], high=judged["high"], tier=tiers)
+        entries = self.entries.index
+        places = places.reindex([self.twins.get(each, each) for each in entries]).set_axis(entries)
+        table = self.entries.join(places.rename(columns=RANKS)).assign(
             genes=self.ranked(self.collection.genes).groupby("entry")["size"].mean(),
-            datasets=scores.size().reindex(self.entries.index, fill_value=0),
-            **scores[SCORES].mean(),
-            mean_rank=places.mean(),
-            rank_sd=places.std(),
-            without_narrow=scores["without_narrow"].mean(),
+            datasets=places["datasets"].fillna(0).astype(int),
+            same_as=pd.Series(self.twins, dtype=object),
+            **self.table.groupby("entry")[SCORES].mean(),
         )
-        complete = table[OVERALL].where(table["datasets"] == len(self.datasets))
-        table.insert(0, "position", positions(complete, highest_first=True))
-        return table.sort_values(["position", OVERALL, "entry"], ascending=[True, False, True])
+        order = ["position", AGGREGATE, "is_twin", "entry"]
+        return table.loc[table.assign(is_twin=table["same_as"].notna()).sort_values(order).index]
+
+    @cached_property
+    def distinct(self) -> pd.DataFrame:
+        """The standings without twins."""
+        return self.standings[self.standings["same_as"].isna()]
 
     @cached_property
     def placed(self) -> pd.DataFrame:
-        return self.standings.dropna(subset="position")
-
-    @cached_property
-    def leads(self) -> pd.DataFrame:
-        """`ranks`, with the overall rank of `STANDARD` on the same dataset as `baseline_rank`."""
-        is_standard = self.ranks["entry"] == STANDARD
-        theirs = self.ranks["dataset"].map(self.ranks[is_standard].set_index("dataset")[OVERALL])
-        return self.ranks.assign(baseline_rank=theirs.astype(float).mask(is_standard))
-
-    @cached_property
-    def uncertainty(self) -> pd.DataFrame:
-        """In the order of `standings`: the overall score's interval, and the lead in places."""
-        scores = mean_standings(self.table.set_index(_KEYS)[OVERALL], group_of=study_of)
-        places = self.leads.set_index(_KEYS)
-        leads = verdicts(places["baseline_rank"] - places[OVERALL], group_of=study_of)
-        return scores[["low", "high"]].join(leads).reindex(self.standings.index)
+        return self.distinct.dropna(subset="position")
 
     @cached_property
     def gaps(self) -> pd.DataFrame:
-        """The `status` and `reason` of each entry on each dataset where it has no overall score."""
-        counting = self.counting.groupby("dataset").size()
+        """The `status` and `reason` of each entry on each dataset where it lacks a value."""
         scores = self.ranked(self.collection.scores)
-        lacking = scores[(scores["seed"] == BENCHMARK_SEED) & (scores["status"] != "ok")]
-        lacking = lacking.merge(self.counting[["dataset", "metric"]]).sort_values("status")
-        reasons = {}
-        for (entry, dataset), rows in lacking.groupby(["entry", "dataset"]):
-            first = rows.iloc[0]
-            which = "" if rows["metric"].nunique() == counting[dataset] else f"{first['metric']}: "
-            reasons[entry, dataset] = first["status"], which + first["note"]
-        scored = set(zip(self.table["entry"], self.table["dataset"], strict=True))
-        return pd.DataFrame(
-            [
-                (entry, dataset, *reasons.get((entry, dataset), ("not run", "")))
-                for entry in self.standings.index
-                for dataset in self.datasets
-                if (entry, dataset) not in scored
-            ],
-            columns=["entry", "dataset", "status", "reason"],
-        )
+        scores = scores[(scores["seed"] == BENCHMARK_SEED) & scores["metric"].isin(SCORED)]
+        defined = scores["value"].groupby([scores["dataset"], scores["metric"]]).transform("count")
+        gaps = dict.fromkeys(product(self.distinct.index, self.datasets), ("not run", ""))
+        for (entry, dataset), rows in scores[defined > 0].groupby(["entry", "dataset"]):
+            lacking = rows[rows["status"] != "ok"].sort_values("status")
+            if lacking.empty or entry in self.twins:
+                gaps.pop((entry, dataset), None)
+                continue
+            first = lacking.iloc[0]
+            which = f"{first['metric']}: " * (len(lacking) < len(rows))
+            gaps[entry, dataset] = first["status"], which + first["note"]
+        rows = [(*where, *why) for where, why in gaps.items()]
+        return pd.DataFrame(rows, columns=["entry", "dataset", "status", "reason"])
 
     @cached_property
     def counting(self) -> pd.DataFrame:
-        """The metrics that count on each dataset: their range, and the entries' scaled extremes."""
+        """The metrics in each dataset's scaled scores: their range, and the entries' extremes."""
         rows = self.ranked(self.collection.scaled).dropna(subset="scaled")
         groups = rows.groupby(["dataset", "metric", "lower", "upper", "width"])["scaled"]
         return groups.agg(lowest="min", highest="max").reset_index()
-
-    @cached_property
-    def narrow(self) -> pd.DataFrame:
-        return self.counting[self.counting["width"] < NARROW_RANGE]
 
     @cached_property
     def lacking_baselines(self) -> pd.DataFrame:
@@ -144,7 +196,7 @@ class RouteBoard:
         return means[means["value"].isna()].merge(self.counting[["dataset", "metric"]])
 
     def dropped(self, dataset: str) -> dict[str, str]:
-        """The scored metrics that are left out of every score on a dataset, with the reasons."""
+        """The scored metrics that are left out of a dataset's scaled scores, with the reasons."""
         alone = self.only(dataset)
         counts = set(self.counting["metric"][self.counting["dataset"] == dataset])
         values = alone.within(self.collection.ranges).set_index("metric")["lower"].dropna()

@@ -1,7 +1,7 @@
 """The stored tables of datasets that are compared together, and their scores at every size."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,20 +10,22 @@ import pandas as pd
 from bench.datasets.catalog import Split, dataset_cards
 from bench.metrics.atlas.catalog import SCORED
 from bench.results.grouping import OWN_COLLECTION, collection_of, of_datasets
-from bench.tracks.atlas.protocol import BENCHMARK_SEED
+from bench.results.load import TrackResults
+from bench.results.schema import UserFile
+from bench.results.store import Store
 from bench.tracks.atlas.ranking import OVERALL, score_entries
 from bench.tracks.atlas.scaling import (
     FIELD,
-    NARROW_RANGE,
     baseline_means,
     baseline_ranges,
-    is_baseline,
     raw_values,
     scale,
 )
 
 # The simulation and the subsets serve this track alone, and are ranked with the starter datasets.
 _JOINED = {"atlas-starter": "starter"}
+
+ALL_CELLS = 0
 
 
 def entry_id(method: str, n_genes: float | None) -> str:
@@ -45,8 +47,15 @@ class ScaledCollection:
     id: str
     own: bool
     """Whether it is one dataset of a user's, which has no card. Its id is then the dataset's."""
+    source: UserFile | None
+    """That dataset's file, if the results record it."""
+    contributed: Collection[str]
+    unverified: Collection[str]
+    """The methods that the community sent, and those of them that take no position."""
     scores: pd.DataFrame
+    repeats: pd.DataFrame
     jobs: pd.DataFrame
+    """Without the repeats' jobs."""
     labels: pd.DataFrame
     genes: pd.DataFrame
     """With each list's `size`."""
@@ -70,27 +79,21 @@ class ScaledCollection:
 
     @cached_property
     def categories(self) -> pd.DataFrame:
-        """`category_scores`, and `without_narrow`: the overall score without narrow ranges."""
-        table = keyed(score_entries(self.scaled))
-        wide = keyed(score_entries(self.scaled[self.scaled["width"] >= NARROW_RANGE]))
-        keys = [*FIELD, "entry"]
-        others = wide.set_index(keys)[OVERALL].reindex(pd.MultiIndex.from_frame(table[keys]))
-        known = pd.Series(others.to_numpy(float), table.index).where(table[OVERALL].notna())
-        return table.assign(without_narrow=known)
+        """`category_scores`."""
+        return keyed(score_entries(self.scaled))
 
     @cached_property
-    def seed_spreads(self) -> dict[tuple[str, str], float]:
-        """By dataset and route: how far the seed alone moves an overall score.
+    def values(self) -> pd.DataFrame:
+        """A row for each fit, and a column of raw values for each scored metric.
 
-        Each baseline has a spread, its best seed's score less its worst's. This is their median.
+        The fit on all the cells has the `repeat` `ALL_CELLS`, and no row if it gave no value.
         """
-        runs = self._scored[is_baseline(self._scored)]
-        # Entries are told apart by `n_genes`, so the seed goes there to be scored by itself.
-        as_entries = runs.assign(n_genes=runs["seed"], seed=BENCHMARK_SEED)
-        table = score_entries(scale(raw_values(as_entries), self.ranges))
-        by_seed = table.groupby([*FIELD, "method"])[OVERALL]
-        spreads = (by_seed.max() - by_seed.min())[by_seed.count() > 1]
-        return spreads.groupby(FIELD).median().to_dict()
+        keys = [*FIELD, "repeat", "entry"]
+        whole = keyed(raw_values(self._scored)).assign(repeat=ALL_CELLS).dropna(subset="value")
+        repeats = self.repeats.merge(whole[[*FIELD, "entry"]].drop_duplicates())
+        rows = pd.concat(each[[*keys, "metric", "value"]] for each in (whole, repeats) if len(each))
+        wide = rows.pivot(index=keys, columns="metric", values="value")
+        return wide.reindex(columns=list(SCORED)).reset_index()
 
     @cached_property
     def unscaled(self) -> list[tuple[str, str]]:
@@ -123,11 +126,13 @@ class ScaledCollection:
         return self.scores[self.scores["metric"].isin(SCORED)]
 
 
-def atlas_collections(tables: Mapping[str, pd.DataFrame]) -> list[ScaledCollection]:
+def atlas_collections(results: TrackResults) -> list[ScaledCollection]:
     """The published collections that have results, then one for each of a user's datasets."""
-    tables = {name: keyed(tables[name]) for name in ("scores", "jobs", "labels", "genes")} | {
-        "composition": tables["composition"]
-    }
+    of_entries = ("scores", "repeats", "jobs", "labels", "genes")
+    tables = {name: keyed(results.tables[name]) for name in of_entries}
+    tables["composition"] = results.tables["composition"]
+    tables["jobs"] = tables["jobs"][~tables["jobs"]["job"].isin(tables["repeats"]["job"])]
+    sources = Store(results.folder, results.track).sources()
     tables["genes"] = tables["genes"].assign(size=tables["genes"]["genes"].map(len))
     members: dict[tuple[bool, str], list[str]] = {}
     for dataset in tables["jobs"]["dataset"].unique():
@@ -138,6 +143,9 @@ def atlas_collections(tables: Mapping[str, pd.DataFrame]) -> list[ScaledCollecti
         ScaledCollection(
             name,
             own,
+            sources.get(name) if own else None,
+            set(results.badges),
+            results.unverified,
             **{key: of_datasets(rows, members[own, name]) for key, rows in tables.items()},
         )
         for own, name in sorted(members, key=lambda key: (key != (False, "starter"), key))

@@ -46,6 +46,15 @@ def atlas(
             help="Leave out a file's cell types with fewer cells in the reference, or the query.",
         ),
     ] = 20,
+    repeats: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="Also compare them on N samples of 80% of the cells, to tell a real lead from "
+            "luck. Default: 5 for your files, and none for our datasets.",
+        ),
+    ] = None,
     random_sets: Annotated[
         int, typer.Option(min=1, metavar="N", help="Random gene sets of each size.")
     ] = 5,
@@ -67,4 +76,4 @@ def atlas(
         unseen_labels=tuple(unseen_label or ()),
         limits=Limits(min_genes=min_genes, min_cells=min_cells),
     )
-    run_trials(trials, dataset or [], collection, split, options)
+    run_trials(trials, repeats, dataset or [], collection, split, options)

@@ -19,7 +19,13 @@ from bench.runner.identity import identity
 from bench.runner.inputs import Input
 from bench.runner.task import Task
 from bench.tracks.atlas.mapping import route_identity
-from bench.tracks.atlas.protocol import BENCHMARK_SEED, PROTOCOL_VERSION, TRACK, split_fingerprint
+from bench.tracks.atlas.protocol import (
+    BENCHMARK_SEED,
+    PROTOCOL_VERSION,
+    REPEAT_SHARE,
+    TRACK,
+    split_fingerprint,
+)
 from bench.tracks.atlas.ranking import own_sizes
 from bench.tracks.atlas.trials import Trial
 
@@ -31,10 +37,10 @@ def tasks(
     inputs: Sequence[Input],
     *,
     splits: Mapping[str, Split],
-    trials: Sequence[Trial],
+    trials: Mapping[str, Sequence[Trial]],
     stored: pd.DataFrame,
 ) -> list[Task]:
-    """One task for each dataset and trial. `stored` is the jobs table of the results folder."""
+    """A task for each of a dataset's trials. `stored` is the jobs table of the results folder."""
     stored = stored[stored["status"] != "failed"]
     slots = stored[["dataset", "fingerprint", "method", "route", "n_genes", "design"]]
     slots = slots.astype(object).where(slots.notna(), None)
@@ -43,7 +49,7 @@ def tasks(
     for data in inputs:
         split = splits[data.id]
         fingerprint = stored_fingerprint(data.fingerprint, split)
-        for trial in trials:
+        for trial in trials[data.id]:
             slot = trial.selector.id, trial.route.id, trial.n_genes, trial.design
             if parameters := earlier.get((data.id, fingerprint, *slot)):
                 trial = _at_least(trial, json.loads(parameters))
@@ -105,39 +111,46 @@ def _task(data: Input, split: Split, trial: Trial) -> Task:
         _seeds(trial),
         tuple(METRICS if trial.all_metrics else SCORED),
         group=data.id,
+        repeat=(trial.repeat, REPEAT_SHARE) if trial.repeat else None,
     )
 
 
 def _seeds(trial: Trial) -> tuple[int, ...]:
-    return tuple(range(BENCHMARK_SEED, BENCHMARK_SEED + trial.n_seeds))
+    first = BENCHMARK_SEED + (trial.repeat or 0)
+    return tuple(range(first, first + trial.n_seeds))
 
 
 def compute(data: Input, split: Split, trial: Trial, threads: int) -> Outcome:
     trial.route.require_installed()
-    dataset = _split_once(data, split)
+    dataset = _split_once(data, split, trial.repeat)
     # A selector's default size is an upper limit. One that `-n` asks for must be met in full.
     is_asked = trial.n_genes not in own_sizes(trial.selector.id)
-    if is_asked and (trial.n_genes or 0) > dataset.reference.n_vars:
-        raise NotApplicable(f"The reference has only {dataset.reference.n_vars:,} genes.")
+    if is_asked and (trial.n_genes or 0) > dataset.genes_in_whole:
+        raise NotApplicable(f"The reference has only {dataset.genes_in_whole:,} genes.")
+    seed = trial.random_set or trial.repeat or 0
     selection = dataset.selections.select(
-        trial.selector, n_genes=trial.n_genes, seed=trial.random_set or 0, threads=threads
+        trial.selector, n_genes=trial.n_genes, seed=seed, threads=threads
     )
-    return dataset.score_genes(
+    outcome = dataset.score_genes(
         selection["selected"].to_numpy(),
         trial.route,
         seeds=_seeds(trial),
         all_metrics=trial.all_metrics,
         threads=threads,
     )
+    if not trial.repeat:
+        return outcome
+    values = outcome.tables["scores"].assign(repeat=trial.repeat, share=REPEAT_SHARE)
+    return replace(outcome, tables={"repeats": values})
 
 
 def _prepare(data: Input, split: Split) -> None:
-    _split_once(data, split)
+    _split_once(data, split, None)
 
 
 @lru_cache(maxsize=1)
-def _split_once(data: Input, split: Split) -> SplitDataset:
+def _split_once(data: Input, split: Split, repeat: int | None) -> SplitDataset:
     """A process keeps the last one, for the dataset's next jobs."""
     from bench.tracks.atlas.scoring import SplitDataset
 
-    return SplitDataset(data.load(), split)
+    return SplitDataset(data.load(), split, repeat)

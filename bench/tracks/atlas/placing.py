@@ -1,11 +1,14 @@
-"""Where a contributed gene selector can be ranked, and where it stands."""
+"""Where a contributed gene selector can be ranked, and where each selector stands."""
+
+from typing import Any
 
 import pandas as pd
 
 from bench.contributions.placing import Places, Placing
 from bench.contributions.scores import Field
 from bench.results.load import TrackResults
-from bench.tracks.atlas.ranking import OVERALL, at_own_size, category_scores, ranks
+from bench.tracks.atlas.board import RouteBoard, route_boards
+from bench.tracks.atlas.collection import atlas_collections
 from bench.tracks.atlas.scaling import FIELD, baseline_ranges
 
 
@@ -14,20 +17,25 @@ def _scaled_fields(published: TrackResults) -> set[Field]:
 
 
 def _places(results: TrackResults) -> Places:
-    """The baselines alone set the scale, so a selector moves no score but its own."""
-    if not results.badges:
-        return {}
-    table = at_own_size(category_scores(results.tables["scores"]))
-    table = table.assign(position=ranks(table)[OVERALL])
-    return {
-        str(Field(dataset, route)): {
-            row.method: "no overall score"
-            if pd.isna(row.position)
-            else f"{row.position:g} of {rows['position'].count()} ({row.overall:.2f})"
-            for row in rows[rows["method"].isin(results.badges)].itertuples()
-        }
-        for (dataset, route), rows in table.groupby(FIELD)
-    }
+    boards = [
+        board.only(dataset)
+        for collection in atlas_collections(results)
+        for board in route_boards(collection)
+        for dataset in board.datasets + board.subsets
+    ]
+    return {str(Field(board.datasets[0], board.route)): _on_one_dataset(board) for board in boards}
 
 
-PLACING = Placing(_scaled_fields, _places, "Position, and overall score; a higher score is better.")
+def _on_one_dataset(board: RouteBoard) -> dict[str, str]:
+    rows = board.standings[board.standings["datasets"] > 0]
+    names = rows["method"].mask(rows["method"].duplicated(keep=False), rows.index.to_series())
+    return {names[row.Index]: _place(row, board) for row in rows.itertuples()}
+
+
+def _place(row: Any, board: RouteBoard) -> str:
+    if pd.isna(row.position):
+        return f"no position; would be {row.would_be} ({row.aggregate_rank:.2f})"
+    return f"{row.position} of {len(board.placed)} ({row.aggregate_rank:.2f})"
+
+
+PLACING = Placing(_scaled_fields, _places, "Position, and aggregate rank; 1 is best.")

@@ -9,17 +9,25 @@ from bench.datasets.catalog import Split, collection_ids, dataset_card
 from bench.datasets.cells import match_group
 from bench.datasets.split import FileSplit, fates, split_dataset
 from bench.errors import BenchError, unknown
+from bench.ranking.repeats import FEWEST_REPEATS
+from bench.report.wording import counted
 from bench.runner.inputs import Input, Variant, is_file
+from bench.runner.run import split_by_stored
+from bench.runner.task import Task
 from bench.terminal.output import say
 from bench.terminal.run import Run
 from bench.terminal.run_options import RunOptions
 from bench.tracks.atlas.jobs import stored_fingerprint, tasks
-from bench.tracks.atlas.protocol import TRACK
-from bench.tracks.atlas.trials import Trial
+from bench.tracks.atlas.protocol import REPEAT_SHARE, TRACK
+from bench.tracks.atlas.trials import Trial, with_repeats
+
+_SECONDS_A_CELL = 0.002
+"""Roughly what selecting, fitting Symphony and scoring take together, on one core."""
 
 
 def run_trials(
     trials: list[Trial],
+    repeats: int | None,
     datasets: list[str],
     collection: str | None,
     split: FileSplit,
@@ -33,8 +41,35 @@ def run_trials(
         option = next(iter(variant.options))
         raise BenchError(f"{option} says how to split a file, and no --dataset is one.")
     run = Run(TRACK, names, options, variant=variant)
-    splits = {data.id: _split_of(data, split, options) for data in run.inputs}
-    run.complete(partial(tasks, splits=splits, trials=trials, stored=run.store.read("jobs")))
+    splits, n_cells = {}, {}
+    for data in run.inputs:
+        splits[data.id], n_cells[data.id] = _split_of(data, split, options)
+    of_cards, of_files = (0, FEWEST_REPEATS) if repeats is None else (repeats, repeats)
+    planned = {
+        data.id: with_repeats(trials, of_cards if data.card else of_files) for data in run.inputs
+    }
+    plan = partial(tasks, splits=splits, trials=planned, stored=run.store.read("jobs"))
+    for data in run.inputs:
+        pending, _ = split_by_stored(plan([data]), run.store, retry_failed=options.retry_failed)
+        if pending and not data.card:
+            say(_work_ahead(data.id, pending, n_cells[data.id]))
+    run.complete(plan)
+
+
+def _work_ahead(name: str, pending: list[Task], n_cells: int) -> str:
+    fits = sum(len(task.seeds) for task in pending)
+    text = f"{name}: {counted(fits, 'integration')} to fit and score"
+    if all(task.job.route == "symphony" for task in pending):
+        minutes = max(1, round(fits * n_cells * _SECONDS_A_CELL / 60))
+        text += f", or roughly {counted(minutes, 'minute')} on one core."
+    else:
+        text += ". scVI and scANVI train a model for each, which takes minutes or more on a CPU."
+    if repeated := sum(task.repeat is not None for task in pending):
+        text += (
+            f" Of these, {repeated:,} are repeats on {REPEAT_SHARE:.0%} of the cells, which tell a "
+            "real lead from luck. For less work, name fewer selectors with --method."
+        )
+    return text
 
 
 def _as_variant(split: FileSplit) -> Variant:
@@ -55,12 +90,13 @@ def _with_a_split(*collections: str) -> list[str]:
     raise BenchError(f"No dataset of {collections[0]!r} declares a reference and a query.")
 
 
-def _split_of(data: Input, split: FileSplit, options: RunOptions) -> Split:
+def _split_of(data: Input, split: FileSplit, options: RunOptions) -> tuple[Split, int]:
+    """With the number of cells."""
     data.check_has_all_genes()
     if data.card:
         if not data.card.split:
             raise BenchError(f"The card of {data.id!r} declares no reference and query.")
-        return data.card.split
+        return data.card.split, data.card.cells or 0
     if not options.batch:
         raise BenchError("Name the column of batches with --batch: the query is some of them.")
     dataset = data.load()
@@ -83,7 +119,7 @@ def _split_of(data: Input, split: FileSplit, options: RunOptions) -> Split:
         f"{data.id}: a reference of {reference.n_obs:,} cells and {reference.n_vars:,} genes, "
         f"and a query of {query.n_obs:,} cells."
     )
-    return split
+    return split, reference.n_obs + query.n_obs
 
 
 def _left_out(name: str, dataset: AnnData, split: FileSplit) -> Iterator[str]:

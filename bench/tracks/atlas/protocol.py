@@ -13,6 +13,9 @@ PROTOCOL_VERSION = 1
 BENCHMARK_SEED = 1
 """Selectors are compared at this integration seed. Baselines are run at more, for their range."""
 
+REPEAT_SHARE = 0.8
+"""Of the cells, in each repeat."""
+
 
 def split_fingerprint(fingerprint: str, split: Split) -> str:
     """A dataset's fingerprint, a hyphen and its split's: another split is other data."""

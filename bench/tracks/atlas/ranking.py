@@ -1,4 +1,4 @@
-"""From scaled metrics to category scores, the overall score and ranks."""
+"""The categories' weights, and the paper's scores: from scaled metrics to an overall one."""
 
 import pandas as pd
 
@@ -58,7 +58,7 @@ def at_own_size(entries: pd.DataFrame) -> pd.DataFrame:
     return entries[pd.Series(kept, entries.index, bool)]
 
 
-def ranks(table: pd.DataFrame) -> pd.DataFrame:
+def score_ranks(table: pd.DataFrame) -> pd.DataFrame:
     """`category_scores` with each score replaced by its rank in its dataset and route; 1 is best.
 
     Ties share the mean rank, and a missing score has none.

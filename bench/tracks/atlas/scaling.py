@@ -19,15 +19,19 @@ FIELD = ["dataset", "route"]
 
 NARROW_RANGE = 0.01
 """If the baselines span less, 0.01 of a raw value moves the scaled one by more than 1. Such a
-metric is marked on the board, and still counts."""
+metric's scaled values are marked on the board."""
 
 # A narrower range is rounding error.
 _NO_RANGE = 1e-9
 
 
 def raw_values(scores: pd.DataFrame) -> pd.DataFrame:
-    """One `value` for each dataset, route, entry and metric. Random sets are averaged."""
-    return _means(scores[scores["seed"] == BENCHMARK_SEED], [*FIELD, *ENTRY, "metric"])
+    """One `value` for each dataset, route, entry and metric. Random sets are averaged.
+
+    So are a baseline's seeds, as they are for the range: its own row then lies within it.
+    """
+    counted = (scores["seed"] == BENCHMARK_SEED) | is_baseline(scores)
+    return _means(scores[counted], [*FIELD, *ENTRY, "metric"])
 
 
 def baseline_means(scores: pd.DataFrame) -> pd.DataFrame:

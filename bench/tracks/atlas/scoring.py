@@ -8,16 +8,18 @@ import pandas as pd
 from anndata import AnnData
 
 from bench.datasets.catalog import Split
-from bench.datasets.split import split_dataset
+from bench.datasets.split import split_dataset, with_detected_genes
 from bench.embedders.routes.catalog import RouteCard
 from bench.errors import NotApplicable
 from bench.metrics.atlas.catalog import METRICS, SCORED
 from bench.metrics.atlas.split import LabelledCounts, SplitCounts
 from bench.metrics.atlas.suite import score_atlas
 from bench.metrics.scores import Score
+from bench.ranking.subsamples import Subsamples
 from bench.results.schema import Outcome
 from bench.runner.cost import measure
 from bench.tracks.atlas.mapping import Integration
+from bench.tracks.atlas.protocol import REPEAT_SHARE
 from bench.tracks.outcomes import composition_table, labels_table, scores_table
 from bench.tracks.selection import Selections
 
@@ -27,8 +29,12 @@ FEWEST_GENES = 2
 class SplitDataset:
     """A reference and a query, with the work that is the same for every set of genes."""
 
-    def __init__(self, dataset: AnnData, split: Split) -> None:
+    def __init__(self, dataset: AnnData, split: Split, repeat: int | None = None) -> None:
+        """With `repeat`, it holds only that repeat's sample of the cells."""
         self.reference, self.query = split_dataset(dataset, split)
+        self.genes_in_whole = self.reference.n_vars
+        if repeat:
+            self.reference, self.query = _sampled(self.reference, self.query, repeat)
         self.selections = Selections(self.reference)
         genes = self.reference.var
         self._counts = SplitCounts(
@@ -81,6 +87,14 @@ class SplitDataset:
             reconstruction=fit.reconstruction(self.query) if all_metrics else None,
             threads=fit.threads,
         )
+
+
+def _sampled(reference: AnnData, query: AnnData, repeat: int) -> tuple[AnnData, AnnData]:
+    """Drawn after the split, so that no cell type falls under its limit in some repeats only."""
+    cells = pd.concat([reference.obs.assign(in_query=False), query.obs.assign(in_query=True)])
+    rows = Subsamples(cells[["in_query", "label", "batch"]], REPEAT_SHARE).draw(repeat)
+    first = reference.n_obs
+    return with_detected_genes(reference[rows[rows < first]], query[rows[rows >= first] - first])
 
 
 def _labelled(part: AnnData) -> LabelledCounts:

@@ -1,7 +1,7 @@
 """Which selectors a run tries, at which sizes, and how often."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bench.embedders.routes.catalog import RouteCard, route_card
 from bench.selectors.catalog import SelectorCard, selector_card, selector_cards
@@ -20,9 +20,13 @@ class Trial:
     route: RouteCard
     n_seeds: int
     all_metrics: bool
+    repeat: int | None = None
+    """From 1: which sample of the cells it is tried on, in place of them all."""
 
     @property
     def design(self) -> str | None:
+        if self.repeat:
+            return f"repeat {self.repeat}"
         return f"set {self.random_set}" if self.random_set else None
 
 
@@ -52,4 +56,17 @@ def choose_trials(
         for route in dict.fromkeys(routes or ["symphony"])
         for method, size in dict.fromkeys([*BASELINES.items(), *asked])
         for random_set in (range(1, random_sets + 1) if method == "random" else [None])
+    ]
+
+
+def with_repeats(trials: Sequence[Trial], repeats: int) -> list[Trial]:
+    """The trials, and then each repeat's together, since those share their work on the counts.
+
+    A repeat brings a seed and a random set of its own, so it needs only one of each.
+    """
+    return [*trials] + [
+        replace(trial, repeat=repeat, random_set=None, n_seeds=1, all_metrics=False)
+        for repeat in range(1, repeats + 1)
+        for trial in trials
+        if trial.random_set in (None, 1)
     ]

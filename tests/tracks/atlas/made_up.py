@@ -2,6 +2,8 @@
 
 import json
 from collections import defaultdict
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,8 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench.metrics.atlas.catalog import METRICS, SCORED
+from bench.results.load import TrackResults
 from bench.results.schema import TABLES
 from bench.selectors.catalog import selector_cards
+from bench.tracks.atlas.pages.view import atlas_views
 
 UNSEEN = '<b id="live">{x}</b>'
 
@@ -37,7 +41,7 @@ class Runs:
         return self.add("scsegindex", 200, low, **fixed)
 
     def add(
-        self, method, n_genes, value, *, genes="ab", design=None, later_seeds=(), gap=None,
+        self, method, n_genes, value, *, genes=None, design=None, later_seeds=(), gap=None,
         every_metric=False, **other,
     ):  # fmt: skip
         """Every metric at `value`, but for those of a category or name in `other`."""
@@ -62,9 +66,33 @@ class Runs:
             | {"method_type": card.family if card else "community", "status": status, "note": note}
         )
         if not gap:
-            self.rows["genes"].append(slot | {"genes": list(genes)})
+            self.rows["genes"].append(slot | {"genes": list(genes or [method, str(n_genes)])})
             self.rows["labels"].append(slot | {"label": UNSEEN, "metric": "MILO", "value": value})
         return self
+
+    def repeat(self, repeats, *, only=None, noise=0.01, **shifts):
+        """Repeats of this dataset's entries: their values, moved by noise and by `shifts`."""
+        random = np.random.default_rng(0)
+        here = {"dataset": self.dataset, "route": self.route}.items()
+        jobs = [job for job in self.rows["jobs"] if here <= job.items()]
+        jobs = [job for job in jobs if job["design"] in (None, "set 1")]
+        for repeat, job in product(repeats, jobs):
+            if only and job["method"] not in only:
+                continue
+            own = {"job": f"{job['job']} {repeat}", "design": f"repeat {repeat}"}
+            self.rows["jobs"].append(job | own)
+            for row in self.rows["scores"]:
+                if (row["job"], row["seed"]) == (job["job"], 1):
+                    moved = shifts.get(job["method"], 0) + random.normal(0, noise)
+                    value = None if row["value"] is None else row["value"] + moved
+                    self.rows["repeats"].append(row | own | {"repeat": repeat, "value": value})
+        return self
+
+    def read(self, badges=None):
+        """The first collection's view, and its first board."""
+        results = TrackResults(Path("nowhere"), "atlas", self.tables(), badges=badges or {})
+        view = atlas_views(results)[0]
+        return view, view.boards[0]
 
     def tables(self):
         return {name: table.to_pandas() for name, table in self._arrow().items()}

@@ -1,13 +1,18 @@
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
 from anndata import AnnData
+from typer.testing import CliRunner
 
+from bench.cli import app
 from bench.results.store import Store
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.ranking import category_scores
+from bench.tracks.atlas.scoring import SplitDataset
 from bench.tracks.atlas.trials import choose_trials
 
 BENCH = Path(sys.executable).with_name("bench")
@@ -31,7 +36,7 @@ def test_sizes_go_only_to_selectors_that_take_one():
     assert asked == [("mean", 50), ("mean", 90), ("wilcoxon", None)]
 
 
-def test_an_analysts_file(small, tmp_path):
+def test_an_analysts_file(small, tmp_path, monkeypatch):
     obs = pd.DataFrame({"type": small.obs["label"], "donor": small.obs["batch"]})
     AnnData(small.X, obs, small.var).write_h5ad(tmp_path / "mine.h5ad")
 
@@ -45,7 +50,7 @@ def test_an_analysts_file(small, tmp_path):
 
     assert "The batches: q1, q2, r1, r2" in run("", status=1)
     asked = "--query-batch q1 --query-batch q2 --unseen-label new --method seurat-vst -n 60 -n 900"
-    run(f"{asked} --random-sets 1 --baseline-seeds 2")
+    run(f"{asked} --random-sets 1 --baseline-seeds 2 --repeats 0")
     store = Store(tmp_path / "my-results", "atlas")
     jobs = store.read("jobs").set_index(["method", "n_genes"])
     assert jobs["note"]["seurat-vst", 900] == "The reference has only 400 genes."
@@ -56,4 +61,29 @@ def test_an_analysts_file(small, tmp_path):
     table = category_scores(store.read("scores")).set_index(["method", "n_genes"])
     assert table["bio"]["seurat-vst", 60] > table["bio"]["scsegindex", 200]
     # Fewer seeds must not replace the stored jobs.
-    assert "Jobs: 0 to run" in run(f"{asked} --random-sets 1 --baseline-seeds 1")
+    asked += " --random-sets 1 --baseline-seeds 1"
+    before = store.read_all()
+    printed = run(asked)
+    assert "30 integrations to fit" in printed and "Jobs: 30 to run, 6 already" in printed
+    for table in ("scores", "genes", "labels", "composition"):
+        pd.testing.assert_frame_equal(store.read(table), before[table])
+    assert set(store.read("repeats")["repeat"]) == {1, 2, 3, 4, 5}
+
+    monkeypatch.chdir(tmp_path)
+    advice = CliRunner().invoke(app, "rank --track atlas", catch_exceptions=False).output
+    assert "rests on 5 repeats" in advice
+    command = shlex.split(re.search("bench (select .*)", advice)[1])
+    assert CliRunner().invoke(app, command).exit_code == 0
+    assert pd.read_csv("genes.csv")["selected"].sum() in (60, 400)
+
+
+def test_a_repeat_takes_the_same_share_of_each_type_on_each_side(small, split):
+    whole, first, again, second = (SplitDataset(small, split, r) for r in (None, 1, 1, 2))
+    for part in ("reference", "query"):
+        sizes, sampled = (
+            getattr(each, part).obs["label"].value_counts() for each in (whole, first)
+        )
+        assert (sampled == sizes * 0.8).all()
+        assert getattr(first, part).obs_names.isin(getattr(whole, part).obs_names).all()
+    marks = [each.reference.uns["fingerprint"] for each in (first, again, second, whole)]
+    assert marks[0] == marks[1] and len(set(marks)) == 3

@@ -41,7 +41,7 @@ def atlas(tmp_path_factory):
             runs.add("scanpy-seurat", size, 0.5 + size / 1e4, every_metric=True, genes="bc")
             runs.add("random", size, 0.4, design="set 1", every_metric=True, MILO=0.5)
     runs.add("tfs", None, None, gap=("failed", f"Why {UNSEEN}"))
-    runs.on("mine").add("mean", 500, 0.8).add("mean", 2000, 0.7)
+    runs.on("mine").add("mean", 500, 0.8).add("mean", 2000, 0.7).repeat(range(1, 6))
     return runs.write(tmp_path_factory.mktemp("atlas"))
 
 
@@ -80,8 +80,9 @@ def test_a_swept_selector_needs_no_card(tmp_path):
 def test_rank_prints_each_board_and_writes_them(atlas, tmp_path):
     arguments = ["rank", "--track", "atlas", "--results", str(atlas), "--out", tmp_path / "a.csv"]
     printed = CliRunner().invoke(app, arguments, catch_exceptions=False).output
-    assert "Highest mean (500 genes) is first of 6, with an overall score of 1.50." in printed
-    assert "bench select FILE --method mean -n 500 " in printed
+    assert "mine, along Symphony\n\nUse Highest mean, and 500 genes." in printed
+    scvi = printed.partition("along scVI")[2].partition("mine, along")[0]
+    assert "No selector can be called best" in scvi and "#" not in scvi
     assert f"Transcription factors on cell-lines: failed. Why {UNSEEN}" in printed
     assert max(len(line.strip()) for line in printed.splitlines() if "─" in line) <= 78
     table = pd.read_csv(tmp_path / "a.csv")
@@ -118,8 +119,8 @@ def test_in_a_browser(atlas, web_root, server, visit):
     only_batch = visit("atlas-results/?weights=100_0_0_0_0", **options)
     first = only_batch.locator("[data-section=placed] tr").first
     expect(first).to_have_attribute("data-method", "scanpy-seurat-batch@2000")
-    expect(first.locator("[data-kind=headline] b")).to_have_text("1.75")
-    expect(only_batch.locator("[data-sort=mean_rank]")).to_be_hidden()
+    expect(first.locator("[data-kind=headline] b")).to_have_text("1.0")
+    expect(only_batch.locator("[data-sort=overall]")).to_be_hidden()
 
 
 def test_a_contributed_list_is_badged_and_has_a_page_of_its_claims():
@@ -135,7 +136,7 @@ def test_a_contributed_list_is_badged_and_has_a_page_of_its_claims():
         for page in pages
         if page.url in ("atlas-results/", "selector/theirs/")
     }
-    assert "theirs [community] is first of 5" in html["atlas-results/"]
+    assert "theirs" in html["atlas-results/"].partition('data-section="partial"')[2]
     assert all("nobody has checked its scores" in text for text in html.values())
     assert "<dd>javascript:alert(1)</dd>" in html["selector/theirs/"]
     assert UNSEEN not in html["selector/theirs/"]

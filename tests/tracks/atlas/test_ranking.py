@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from bench.metrics.atlas.catalog import METRICS, SCORED
-from bench.tracks.atlas.ranking import at_own_size, category_scores, ranks
+from bench.tracks.atlas.ranking import at_own_size, category_scores, score_ranks
 from bench.tracks.atlas.scaling import baseline_ranges, raw_values, scale
 
 
@@ -50,7 +50,7 @@ def test_the_overall_score_by_hand():
     assert scores["overall"] == pytest.approx((2 - 0.5) / 4 + (1 + 1 + 0.5) / 6)
 
 
-def test_a_range_takes_every_seed_and_set_and_the_board_only_the_first_seed():
+def test_a_range_takes_every_seed_and_set_and_so_does_its_baselines_row():
     more = [
         run("all", None, 0.8, seed=2),
         run("random", 500, 0.0, design="set 2"),
@@ -60,8 +60,9 @@ def test_a_range_takes_every_seed_and_set_and_the_board_only_the_first_seed():
     ]
     scores = pd.concat([baselines(), *more])
     assert baseline_ranges(scores).iloc[0][["lower", "upper"]].tolist() == pytest.approx([0.1, 0.7])
-    assert row(raw_values(scores), "all")["value"] == 0.6
-    assert row(raw_values(scores), "random")["value"] == pytest.approx(0.2)
+    assert row(raw_values(scores), "all")["value"] == pytest.approx(0.7)
+    assert row(raw_values(scores), "random")["value"] == pytest.approx(0.1)
+    assert row(category_scores(scores), "all")["overall"] == pytest.approx(1)
 
 
 def test_each_route_has_its_own_range_unless_one_is_named():
@@ -77,9 +78,9 @@ def test_what_nobody_has_drops_out_and_what_one_lacks_leaves_it_unranked():
     table = category_scores(pd.concat([baselines(**gaps), *entries]))
     assert row(table, "mean")["overall"] == pytest.approx(1.5)
     assert table["unseen"].isna().all()
-    assert row(ranks(table), "mean")["overall"] == 1
-    assert row(ranks(table), "variance")["bio"] == 1
-    assert np.isnan(row(ranks(table), "variance")["overall"])
+    assert row(score_ranks(table), "mean")["overall"] == 1
+    assert row(score_ranks(table), "variance")["bio"] == 1
+    assert np.isnan(row(score_ranks(table), "variance")["overall"])
 
 
 def test_nothing_is_scaled_until_all_baselines_have_run():
@@ -91,7 +92,7 @@ def test_nothing_is_scaled_until_all_baselines_have_run():
 
 def test_ranks_share_ties_and_leave_out_a_sweep():
     scores = pd.concat([baselines(), baselines(dataset="b"), run("mean", 100, 1.0)])
-    table = ranks(at_own_size(category_scores(scores)))
+    table = score_ranks(at_own_size(category_scores(scores)))
     assert table.groupby("method")["overall"].agg(list).to_dict() == {
         "all": [1, 1],
         "random": [2.5, 2.5],

@@ -1,129 +1,183 @@
-"""What a board says, and what could mislead its reader, in sentences for the site and terminal."""
+"""What a board says, in sentences for the site and the terminal."""
 
+import json
 import shlex
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
-from bench.ranking.leads import FEWEST_GROUPS
+from bench.ranking.repeats import FEWEST_REPEATS
+from bench.ranking.words import best_sentence, listed
+from bench.report.headline import headline
 from bench.report.selectors import CONTROL, SUPERVISED
-from bench.report.wording import counted, dataset_name, number, route_name
+from bench.report.wording import counted, dataset_name, route_name
 from bench.selectors.catalog import selector_cards
-from bench.tracks.atlas.board import STANDARD, RouteBoard
+from bench.tracks.atlas.board import RANKS, RouteBoard
 from bench.tracks.atlas.pages.view import AtlasView
-from bench.tracks.atlas.ranking import OVERALL
-from bench.tracks.atlas.scaling import NARROW_RANGE
+from bench.tracks.atlas.protocol import REPEAT_SHARE
+from bench.tracks.atlas.sizes import size_ranks
 
-_NAMES_IN_A_SENTENCE = 5
-_MOVE = 0.1
-ONE_FIT = (
-    "With one dataset and one seed, the order is no recommendation: another fit can move a "
-    "selector across most of the field."
+ON_YOUR_DATA = (
+    "bench run atlas --dataset my.h5ad --label cell_type --batch donor --query-batch donor7"
 )
+_IN_WORDS = {
+    "batch": "mixing batches",
+    "bio": "keeping biology",
+    "mapping": "mapping the query",
+    "classification": "transferring labels",
+    "unseen": "finding unseen cell types",
+}
+_MOST_NAMED = 8
+_READING_OPTIONS = ("--cells", "--layer", "--rows")
 
 
-def answer(view: AtlasView, board: RouteBoard) -> Iterator[str]:
-    """Which selector to use, and how firm that is."""
-    placed = board.placed
-    if placed.empty:
-        yield "No selector has a score on every dataset."
-        return
-    firsts = placed.index[placed["position"] == 1]
-    several = len(board.datasets) > 1
-    score = f"an overall score of {number(placed[OVERALL].iloc[0])}"
-    if several:
-        ranks = "; ".join(number(rank, 1) for rank in placed["mean_rank"][firsts])
-        score = f"a mean score of {number(placed[OVERALL].iloc[0])} and a mean rank of {ranks}"
-    verb = "is" if len(firsts) == 1 else "are"
-    yield f"{_names(view, firsts)} {verb} first of {len(placed)}, with {score}."
-    usable = [e for e in placed.index if not {CONTROL, SUPERVISED} & set(view.rows[e].badges)]
-    if usable and usable[0] not in firsts:
-        yield (
-            "The best selector that is no control and needs no labels is "
-            f"{_names(view, usable[:1])}, with {number(placed.at[usable[0], OVERALL])}."
-        )
-    yield from _over_datasets(view, board) if several else _on_one_dataset(view, board)
-    others = _best(placed["without_narrow"])
-    if len(others) and not firsts.isin(others).any():
-        yield f"Without the metrics of narrow range, the first is {_names(view, others)}."
+def answer(view: AtlasView, board: RouteBoard) -> list[str]:
+    """Which selector to use, with how many genes, and how firm that is. The gist comes first."""
+    if board.placed.empty:
+        return ["No selector has a score on every dataset."]
+    if len(board.datasets) > 1:
+        said = _over_datasets(view, board)
+    else:
+        said = _over_repeats(view, board) if board.repeats else _undecided(board)
+    return list(filter(None, said))
+
+
+def recommended(view: AtlasView, board: RouteBoard) -> str | None:
+    """The first entry that was run here from code, is no control, and doesn't see the labels."""
+    if len(board.datasets) == 1 and not board.repeats:
+        return None
+    ours = board.placed.index[~board.placed["method"].isin(board.collection.contributed)]
+    return next((e for e in ours if not {CONTROL, SUPERVISED} & set(view.rows[e].badges)), None)
+
+
+def command(view: AtlasView, board: RouteBoard) -> tuple[str, str] | None:
+    """What to run next, and what for."""
+    if not view.collection.own:
+        unsure = len(board.datasets) > 1 and not board.ranking.reliable
+        return ("To find out on yours", ON_YOUR_DATA) if unsure else None
+    entry, source = recommended(view, board), view.collection.source
+    if not entry or not source:
+        return None
+    job = view.collection.jobs[view.collection.jobs["entry"] == entry].iloc[0]
+    card = selector_cards().get(job["method"])
+    used = ["--batch"] if not card or "batches" in card.sees else []
+    words = [source.path, "--method", json.loads(job["parameters"]).get("named", job["method"])]
+    words += ["-n", f"{job['n_genes']:.0f}"] * pd.notna(job["n_genes"])
+    words += source.arguments(*used, *_READING_OPTIONS)
+    return "For its genes", f"bench select {shlex.join(words)} --out genes.csv"
+
+
+def trade(board: RouteBoard, entry: str) -> str:
+    """The categories in which it is among the best quarter of the field, and among the worst."""
+    columns = {RANKS[key]: words for key, words in _IN_WORDS.items()}
+    field = board.placed[list(columns)].rename(columns=columns)
+    own = board.standings.loc[entry, list(columns)].rename(columns).astype(float)
+    sides = {"strong": own < field.quantile(0.25), "weak": own > field.quantile(0.75)}
+    said = [f"{side} at {listed(own.index[is_in])}" for side, is_in in sides.items() if is_in.any()]
+    return ", but ".join(said) or "middling at everything"
 
 
 def _over_datasets(view: AtlasView, board: RouteBoard) -> Iterator[str]:
-    ranks = board.placed["mean_rank"]
-    if ranks.iloc[0] > ranks.min():
-        best = _names(view, _best(-ranks))
-        yield f"By mean rank the first is {best}, with {number(ranks.min(), 1)}."
-    verdicts = board.uncertainty["verdict"][ranks.index]
-    standard = view.rows[STANDARD].name
-    if (verdicts == "better").any():
+    said = headline(
+        board.ranking,
+        partial(view.marked, board),
+        command=ON_YOUR_DATA,
+        contributed=list(board.contest.contributed),
+        entry="selector",
+    )
+    yield from _start_with(view, board, sure=board.ranking.reliable)
+    yield from (said.answer, _random_too(board), said.reliability)
+    if len(ranks := size_ranks(board)) > 1 and len(shared := ranks.dropna(axis=1).mean()):
+        each = ranks.idxmin(axis=1)
         yield (
-            f"A real lead over {standard}: {_names(view, ranks.index[verdicts == 'better'])}. "
-            f"Each of the {verdicts.count()} leads is tested alone, so a few may pass by chance."
+            f"Over the {len(ranks)} datasets on which several sizes were tried, "
+            f"{shared.idxmin():,.0f} genes ranked best."
         )
-    elif verdicts.isin(["worse", "unclear"]).any():
-        yield f"Nothing has a real lead over {standard}."
-    elif (verdicts == "too few").any():
-        yield f"With under {FEWEST_GROUPS} studies, no lead can be called real."
+        if each.nunique() > 1:
+            yield f"One dataset's best was anywhere from {each.min():,.0f} to {each.max():,.0f}."
 
 
-def _on_one_dataset(view: AtlasView, board: RouteBoard) -> Iterator[str]:
-    placed = board.placed
-    spread = board.collection.seed_spreads.get((board.datasets[0], board.route))
-    if spread is not None:
-        close = (placed[OVERALL].max() - placed[OVERALL] <= spread).sum() - 1
+def _over_repeats(view: AtlasView, board: RouteBoard) -> Iterator[str]:
+    placed, [count] = board.placed, board.n_repeats.values()
+    tied = [view.marked(board, entry) for entry in placed.index[placed["tier"].isin([1])]]
+    behind = placed["tier"].isin([2]).sum()
+    yield from _start_with(view, board, sure=behind > 0)
+    if behind:
+        yield best_sentence(tied, _MOST_NAMED)
+        yield f"{counted(behind, 'other is', 'others are')} clearly behind."
+    else:
+        yield f"All {len(tied)} are tied for best: none has a real lead."
+    yield _random_too(board)
+    if view.collection.own:
+        yield _other_sizes(view, board)
+        if left := (board.distinct["position"].isna() & (board.distinct["datasets"] > 0)).sum():
+            yield f"This leaves out {counted(left, 'selector')} with no repeats."
+    yield (
+        f"The verdict rests on {count} repeats, each on {REPEAT_SHARE:.0%} of the cells. It covers "
+        f"other cells of these samples, with this query and {route_name(board.route)}. It does not "
+        "cover other donors."
+    )
+    if not behind and count == FEWEST_REPEATS:
+        yield f"More repeats can show a smaller lead: run again with --repeats {2 * count}."
+
+
+def _undecided(board: RouteBoard) -> Iterator[str]:
+    [count] = board.n_repeats.values()
+    yield "No selector can be called best here."
+    if count:
         yield (
-            f"The integration's seed alone moves a baseline's score by {number(spread)}, and "
-            f"{counted(close, 'other is', 'others are') if close else 'no other is'} that close "
-            "to the first."
+            f"It takes {FEWEST_REPEATS} repeats to tell a real lead from luck, and the selectors "
+            f"have {count} in common."
         )
     else:
-        yield ONE_FIT
-    yield from _best_size(view, board)
-
-
-def _best_size(view: AtlasView, board: RouteBoard) -> Iterator[str]:
-    sized = board.placed.dropna(subset="n_genes")
-    sized = sized.loc[[each for each in sized.index if CONTROL not in view.rows[each].badges]]
-    by_size = sized.pivot(index="method", columns="n_genes", values=OVERALL)
-    by_size = by_size[by_size.count(axis=1) > 1]
-    # A baseline is also run at its own size, which the others may lack.
-    by_size = by_size.loc[:, by_size.count() > len(by_size) / 2].dropna()
-    if len(by_size) and len(by_size.columns) > 1:
-        # Wins are counted, because one extreme score would decide a mean.
-        wins = by_size.round(9).rank(axis=1, method="min", ascending=False).eq(1).sum()
-        counts = (f"{size:,.0f} genes for {count}" for size, count in wins.items())
+        yield "Each was fitted once, and another fit can move a selector across most of the field."
+    if board.collection.own:
         yield (
-            f"Of the {counted(len(by_size), 'selector')} run at every size, the best size is "
-            f"{', '.join(counts)}."
+            f"For a verdict, give the same bench run atlas command again, with --repeats "
+            f"{FEWEST_REPEATS}. It keeps these results, and adds the repeats."
         )
 
 
-def select_command(view: AtlasView, board: RouteBoard) -> str | None:
-    """Gets the genes of the best entry that is no control, for a user's own dataset."""
-    for best in board.placed.itertuples() if view.collection.own else ():
-        card = selector_cards().get(best.method)
-        if card and not card.control:
-            options = ["--method", card.id] + ["-n", f"{best.n_genes:.0f}"] * pd.notna(best.n_genes)
-            options += ["--batch", "KEY"] * ("batches" in card.sees)
-            options += ["--label", "KEY"] * ("labels" in card.sees)
-            return f"bench select FILE {shlex.join(options)} --out genes.csv"
-    return None
+def _start_with(view: AtlasView, board: RouteBoard, *, sure: bool) -> Iterator[str]:
+    if not (entry := recommended(view, board)):
+        return
+    row = board.standings.loc[entry]
+    name = view.heading("method", row["method"]).name.replace(", ", " ")
+    size = f"{row['n_genes']:,.0f} genes"
+    if pd.isna(row["n_genes"]):
+        size = f"the number of genes that it chooses (about {row['genes']:,.0f})"
+    yield f"{'Use' if sure else 'As a first try, use'} {name}, and {size}."
+    among = " of the selectors run here that need no cell types" * int(row["position"] > 1)
+    behind = ", though it is clearly behind the best" * bool(
+        pd.notna(row["tier"]) and row["tier"] > 1
+    )
+    yield f"It has the best mean rank{among}{behind}. It is {trade(board, entry)}."
+
+
+def _random_too(board: RouteBoard) -> str:
+    tied = board.placed[board.placed["tier"].isin([1])]
+    if not len(random := tied.index[tied["method"] == "random"]):
+        return ""
+    return f"That includes random genes, which are {trade(board, random[0])}."
+
+
+def _other_sizes(view: AtlasView, board: RouteBoard) -> str:
+    if not (entry := recommended(view, board)) or pd.isna(board.entries.at[entry, "n_genes"]):
+        return ""
+    rows = board.standings.dropna(subset=["tier", "n_genes"]).sort_values("n_genes")
+    rows = rows[rows["method"] == board.entries.at[entry, "method"]].drop(index=entry)
+    if rows.empty:
+        return "No other number of genes was tried. To compare some, add -n 500 -n 2000 -n 5000."
+    return " ".join(
+        f"With {listed(f'{size:,.0f}' for size in own['n_genes'])} genes it is "
+        f"{'tied for best too' if tier == 1 else 'clearly behind'}."
+        for tier, own in rows.groupby("tier")
+    )
 
 
 def cautions(board: RouteBoard) -> Iterator[str]:
-    if len(narrow := board.narrow):
-        extremes = narrow[["lowest", "highest"]].abs().max(axis=1)
-        worst = narrow.loc[extremes.idxmax()]
-        where = f" on {dataset_name(worst['dataset'])}" if len(board.datasets) > 1 else ""
-        moved = ((board.standings[OVERALL] - board.standings["without_narrow"]).abs() > _MOVE).sum()
-        yield (
-            f"{len(narrow)} of the {len(board.counting)} baseline ranges "
-            f"{'is' if len(narrow) == 1 else 'are'} under {NARROW_RANGE} wide, and scaling is "
-            f"unclipped. The baselines span {worst['width']:.2g} of {worst['metric']}{where}, so "
-            f"its scaled values run from {number(worst['lowest'], 1)} to "
-            f"{number(worst['highest'], 1)}. Narrow ranges move "
-            f"{counted(moved, 'overall score') if moved else 'no overall score'} by over {_MOVE}."
-        )
+    """What could mislead a reader of the paper's scaled scores."""
     for (dataset, method), rows in board.lacking_baselines.groupby(["dataset", "method"]):
         yield (
             f"On {dataset_name(dataset)}, the baseline {method} lacks "
@@ -140,16 +194,3 @@ def unscaled(view: AtlasView) -> Iterator[str]:
             "between the four baselines. Run the same command again, with --retry-failed if any "
             "of those failed."
         )
-
-
-def _best(merits: pd.Series) -> pd.Index:
-    return merits.index[merits.round(9) == merits.round(9).max()]
-
-
-def _names(view: AtlasView, entries: pd.Index | list[str]) -> str:
-    names = []
-    for row in (view.rows[entry] for entry in entries):
-        marks = ", ".join(badge.name for badge in row.badges if badge.name != "baseline")
-        names.append(f"{row.name} [{marks}]" if marks else row.name)
-    more = len(names) - _NAMES_IN_A_SENTENCE
-    return "; ".join(names[:_NAMES_IN_A_SENTENCE]) + f" and {more} more" * (more > 0)

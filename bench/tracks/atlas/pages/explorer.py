@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS, SCORED
+from bench.ranking.families import AGGREGATE
 from bench.report.explorer.columns import OVERALL_GROUP
 from bench.report.explorer.layout import Layout
 from bench.report.explorer.model import Column, Explorer, Group, Note, Unit
@@ -20,37 +20,40 @@ from bench.tracks.atlas.ranking import OVERALL
 from bench.tracks.atlas.scaling import NARROW_RANGE, raw_values
 
 _RUN = Group("run", "Coverage")
+_NARROW = (
+    f" Narrow: on some dataset the baselines span under {NARROW_RANGE}, so scaling magnifies small "
+    "differences."
+)
 Notes = dict[int, list[Note]]
 
 
 def explorer_of(view: AtlasView, board: RouteBoard) -> Explorer:
-    standings = board.standings
-    known = board.uncertainty if len(board.datasets) > 1 else standings[[]]
+    standings = board.distinct
+    known = standings.drop(columns=[] if len(board.datasets) > 1 else ["verdict"])
     return Explorer(
         name=f"cellboard-atlas-{slug(board.collection.id)}-{slug(board.route)}",
         unit="dataset",
-        rows=[view.rows[entry] for entry in standings.index],
+        rows=[
+            replace(view.rows[e], name=view.name_on(board, e), in_field=e in board.contest.field)
+            for e in standings.index
+        ],
         units=[_unit(board, dataset) for dataset in board.datasets],
         columns=[*_overall(view, board), *_by_category(board), *_coverage(board)],
-        layers={"categories": "Categories", "scaled": "Scaled metrics", "raw": "Raw metrics"},
+        layers={"categories": "Category ranks", "scaled": "Scaled metrics", "raw": "Raw metrics"},
         presets=[_layout(board).preset("all", "All datasets", board.datasets, known)],
-        scale=(min(0, standings[OVERALL].quantile(0.1)), max(1, standings[OVERALL].max())),
-        partial="means over different datasets don't compare, so these take no position",
-        failure="has no score there",
+        scale=(1, max(2, len(board.contest.field))),
+        failure="has no position, or ranks last on that metric",
     )
 
 
 def _unit(board: RouteBoard, dataset: str) -> Unit:
-    narrow = board.narrow["metric"][board.narrow["dataset"] == dataset]
-    warning = f"{dataset_name(dataset)} has narrow baseline ranges: {', '.join(narrow)}."
-    cells = counted(board.cell_counts[dataset], "cell")
-    return Unit(
-        dataset, dataset_name(dataset), dataset_url(dataset), cells, warning * (len(narrow) > 0)
-    )
+    about, repeats = counted(board.cell_counts[dataset], "cell"), board.n_repeats[dataset]
+    about += f", {counted(repeats, 'repeat')}" * bool(repeats)
+    return Unit(dataset, dataset_name(dataset), dataset_url(dataset), about, one_fit=not repeats)
 
 
 def _layout(board: RouteBoard) -> Layout:
-    return Layout(board.standings.index, board.datasets, ("entry", "dataset"))
+    return Layout(board.distinct.index, board.datasets, ("entry", "dataset"))
 
 
 def _matrix(board: RouteBoard, rows: pd.DataFrame, column: str) -> np.ndarray:
@@ -65,80 +68,67 @@ def _gaps(board: RouteBoard, *, flag_failures: bool = False) -> Notes:
 
 
 def _overall(view: AtlasView, board: RouteBoard) -> Iterator[Column]:
-    column = partial(Column, group=OVERALL_GROUP, digits=2, notes=_gaps(board))
-    several = len(board.datasets) > 1
-    yield column(
-        OVERALL,
-        "Mean score",
-        definition="The weighted mean of the five categories, averaged over datasets. On each "
-        "metric, 0 is the worst baseline and 1 the best. Nothing is clipped.",
-        values=_matrix(board, board.table, OVERALL),
+    yield Column(
+        AGGREGATE,
+        "Mean rank",
+        OVERALL_GROUP,
+        "Selectors are ranked on each metric, and the ranks are averaged within categories. This "
+        "is the categories' weighted mean, over all repeats and datasets. 1 is best.",
+        _matrix(board, board.ranks, AGGREGATE),
         kind="headline",
+        better="low",
+        digits=1,
         notes=_gaps(board, flag_failures=True),
-        label_for_one="Score",
-        remark="higher is better",
+        remark="1 is best",
     )
-    if several:
-        yield column(
-            "mean_rank",
-            "Mean rank",
-            definition="The rank by overall score within a dataset, averaged over datasets. One "
-            "dataset's extreme score moves it little. 1 is best.",
-            values=_matrix(board, board.ranks, OVERALL),
-            better="low",
-            digits=1,
-            label_for_one="Rank",
-            remark="1 is best",
-        )
-    if len(board.narrow):
-        yield column(
-            "without_narrow",
-            "Without narrow",
-            definition="The overall score without the metrics whose baselines span less than "
-            f"{NARROW_RANGE}. It is a check, and sets no position.",
-            values=_matrix(board, board.table, "without_narrow"),
-            remark="ranges",
-        )
-    if several:
-        leads = board.leads.assign(lead=board.leads["baseline_rank"] - board.leads[OVERALL])
+    if len(board.datasets) > 1:
         yield Column(
             "lead",
             "Lead over Cell Ranger",
             OVERALL_GROUP,
             f"Places ahead of the baseline {view.rows[STANDARD].name}, with wins–ties–losses "
-            "over datasets. It is real only if the paired difference's 95% interval excludes 0.",
-            _matrix(board, leads, "lead"),
+            "over datasets. It is real only if the paired difference's 95% interval excludes 0. "
+            "Each lead is tested alone, so a few may pass by chance.",
+            _matrix(board, board.ranks, "lead"),
             kind="lead",
             digits=1,
             remark="places ahead",
         )
+    yield Column(
+        OVERALL,
+        "Scaled score",
+        OVERALL_GROUP,
+        "The paper's overall score: on each metric, 0 is the worst baseline and 1 the best. "
+        "Nothing is clipped, so one metric can decide it. It sets no position.",
+        _matrix(board, board.table, OVERALL),
+        digits=2,
+        notes=_gaps(board),
+        remark="the paper's",
+    )
 
 
 def _by_category(board: RouteBoard) -> Iterator[Column]:
     gaps = _gaps(board)
     groups = {
-        key: Group(key, c.name, c.description, hue, c.weight, _matrix(board, board.table, key))
+        key: Group(key, c.name, c.description, hue, c.weight, _matrix(board, board.ranks, key))
         for hue, (key, c) in enumerate(CATEGORIES.items())
     }
-    dropped = {dataset: board.dropped(dataset) for dataset in board.datasets}
     for key, group in groups.items():
         assert group.values is not None
-        definition = f"{group.name}: the mean of its scaled metrics. {group.definition}"
         empty = np.flatnonzero(np.isnan(group.values).all(axis=0)).tolist()
-        notes = _for_all(board, gaps, dict.fromkeys(empty, "It has no metric that counts here."))
-        score = Column(
-            key, "Score", group, definition, group.values, digits=2, layer="categories", notes=notes
-        )
-        yield score
-        yield replace(
-            score,
-            id=f"{key}_rank",
-            label="Rank",
-            definition=f"{group.name}: the rank by its score. 1 is best.",
-            values=_matrix(board, board.ranks, key),
+        yield Column(
+            f"{key}_rank",
+            "Rank",
+            group,
+            f"{group.name}: the mean of its metrics' ranks. 1 is best. {group.definition}",
+            group.values,
             better="low",
             digits=1,
+            layer="categories",
+            notes=_for_all(board, gaps, dict.fromkeys(empty, "It has no metric that counts here.")),
         )
+    dropped = list(map(board.dropped, board.datasets))
+    narrow = board.counting[board.counting["width"] < NARROW_RANGE]
     raw = keyed(raw_values(board.ranked(board.collection.scores)))
     for layer, rows, column in (
         ("scaled", board.ranked(board.collection.scaled), "scaled"),
@@ -147,31 +137,27 @@ def _by_category(board: RouteBoard) -> Iterator[Column]:
         by_metric = dict(iter(rows.groupby("metric")))
         for metric in SCORED:
             card = METRICS[metric]
+            is_narrow = layer == "scaled" and metric in set(narrow["metric"])
             yield Column(
                 metric,
                 metric,
                 groups[card.family],
-                f"{card.name}. {card.description} Higher is better.",
+                f"{card.name}. {card.description} Higher is better." + _NARROW * is_narrow,
                 _matrix(board, by_metric.get(metric, rows[:0]), column),
                 digits=2 if layer == "scaled" else 3,
                 layer=layer,
-                notes=_for_all(board, gaps, _remarks(board, metric, dropped)),
-                remark="narrow" * (metric in set(board.narrow["metric"])),
+                notes=_for_all(board, gaps, _why_dropped(metric, dropped)),
+                remark="narrow" * is_narrow,
             )
 
 
-def _remarks(board: RouteBoard, metric: str, dropped: dict[str, dict[str, str]]) -> dict[int, str]:
-    """By unit, why a metric drops out there, or that its range is narrow."""
-    narrow = board.narrow[board.narrow["metric"] == metric]
-    remarks = {name: f"not scored. {own[metric]}" for name, own in dropped.items() if metric in own}
-    for row in narrow.itertuples():
-        remarks[row.dataset] = f"the baselines span only {row.width:.2g}."
-    return {board.datasets.index(dataset): text for dataset, text in remarks.items()}
+def _why_dropped(metric: str, dropped: list[dict[str, str]]) -> dict[int, str]:
+    return {unit: f"not scaled. {own[metric]}" for unit, own in enumerate(dropped) if metric in own}
 
 
 def _for_all(board: RouteBoard, gaps: Notes, remarks: dict[int, str]) -> Notes:
     shared = [Note(unit, text, False) for unit, text in remarks.items()]
-    notes = {row: sorted(gaps.get(row, []) + shared) for row in range(len(board.standings))}
+    notes = {row: sorted(gaps.get(row, []) + shared) for row in range(len(board.distinct))}
     return {row: own for row, own in notes.items() if own}
 
 
@@ -187,6 +173,6 @@ def _coverage(board: RouteBoard) -> Iterator[Column]:
         better="low",
         digits=0,
     )
-    definition = "How many of the chosen datasets it has an overall score on."
-    covered = _matrix(board, board.table.assign(covers=1), "covers")
+    definition = "How many of the chosen datasets it is ranked on."
+    covered = _matrix(board, board.ranks.assign(covers=1), "covers")
     yield Column("coverage", "Datasets", _RUN, definition, covered, kind="coverage")

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES
+from bench.ranking.families import AGGREGATE
 from bench.report.heatmap import Heatmap
 from bench.report.plot import Plot
 from bench.report.shading import DEEPEST, shades
 from bench.report.wording import number
+from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.ranking import OVERALL
 
 SHOWN_SCORES = pd.Index([OVERALL, *CATEGORIES], name="score")
+SHOWN_RANKS = pd.Index([AGGREGATE, *CATEGORIES], name="score")
 
 whole_number = partial(number, digits=0)
 one_decimal = partial(number, digits=1)
@@ -40,6 +43,12 @@ def up_to(full: float) -> Callable[[np.ndarray], np.ndarray]:
 def by_rank(values: np.ndarray) -> np.ndarray:
     """Shades for ranks: within each column, the lowest is the deepest."""
     return np.apply_along_axis(shades, 0, -values)
+
+
+def among(board: RouteBoard) -> Callable[[np.ndarray], np.ndarray]:
+    """Shades for ranks: blue in the better half of the board's field, and orange in the worse."""
+    middle = (len(board.contest.field) + 1) / 2
+    return lambda ranks: up_to(middle)(middle - ranks)
 
 
 def unshaded(values: np.ndarray) -> np.ndarray:

@@ -11,11 +11,10 @@ from bench.report.evidence import Evidence
 from bench.report.wording import counted, dataset_name, number, signed
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import RouteBoard
-from bench.tracks.atlas.pages.advice import ONE_FIT
 from bench.tracks.atlas.pages.analyses.routes import less_scvi, paired
 from bench.tracks.atlas.pages.analyses.sizes import ALL_GENES, z_scores
 from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
-from bench.tracks.atlas.ranking import OVERALL, at_own_size, ranks
+from bench.tracks.atlas.ranking import OVERALL, at_own_size, score_ranks
 
 FEWEST_OF_THE_PAPERS = 15
 """The paper ranks 30 gene sets. With under half of them, we don't test its claims about places."""
@@ -38,32 +37,25 @@ def _papers(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _papers_field(board: RouteBoard) -> pd.DataFrame:
-    """The scores of the paper's entries that cover every dataset; none if they are too few."""
-    theirs = at_own_size(_papers(board.placed))
-    return board.table[
-        board.table["entry"].isin(theirs.index) & (len(theirs) >= FEWEST_OF_THE_PAPERS)
-    ]
+    """The scores of the paper's entries that cover every dataset.
+
+    None if they are too few, or on one dataset: a score is of one fit, so places would be luck.
+    """
+    theirs = at_own_size(_papers(board.standings.dropna(subset="position")))
+    is_enough = len(theirs) >= FEWEST_OF_THE_PAPERS and len(board.datasets) > 1
+    return board.table[board.table["entry"].isin(theirs.index) & is_enough]
 
 
 def _is_first(entry: str, by_rank: bool, view: AtlasView, board: RouteBoard) -> Evidence | None:
     field = _papers_field(board)
     if entry not in set(field["entry"]):
         return None
-
-    def places(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-        means = (ranks(rows) if by_rank else rows).groupby("entry")[OVERALL].mean().round(9)
-        return means, means.rank(method="min", ascending=by_rank)
-
-    means, place = places(field)
+    means = (score_ranks(field) if by_rank else field).groupby("entry")[OVERALL].mean().round(9)
+    place = means.rank(method="min", ascending=by_rank)
     text = f"It is number {place[entry]:.0f} of {len(place)}, with {number(means[entry])}."
     if place[entry] > 1:
         first = place.idxmin()
         text += f" The first is {view.rows[first].name}, with {number(means[first])}."
-    if len(board.narrow):
-        _, without = places(field.assign(**{OVERALL: field["without_narrow"]}))
-        text += f" Without the narrow ranges it is number {number(without[entry], 0)}."
-    if len(board.datasets) == board.fewest_seeds == 1:
-        text += f" {ONE_FIT}"
     return Evidence([place[entry] == 1], text)
 
 
@@ -71,7 +63,9 @@ def _uninformed(view: AtlasView, board: RouteBoard) -> Evidence | None:
     field = _papers_field(board)
     if not (entries := [each for each in _UNINFORMED if each in set(field["entry"])]):
         return None
-    places = ranks(field).groupby("entry")[list(CATEGORIES)].mean().loc[entries].dropna(axis=1)
+    places = (
+        score_ranks(field).groupby("entry")[list(CATEGORIES)].mean().loc[entries].dropna(axis=1)
+    )
     size = field["entry"].nunique()
     ahead = np.sign((size + 1) / 2 - places)
     holds = (ahead == np.where(places.columns.isin(_MIXING), 1, -1)).stack()
@@ -123,10 +117,13 @@ def _symphony_trails(view: AtlasView, board: RouteBoard) -> Evidence | None:
 
 FINDINGS: tuple[tuple[str, Test], ...] = (
     (
-        "Wilcoxon markers have the highest mean overall score.",
+        "Wilcoxon markers have the highest mean scaled score.",
         partial(_is_first, "wilcoxon", False),
     ),
-    ("Seurat vst has the best mean rank.", partial(_is_first, "seurat-vst@2000", True)),
+    (
+        "Seurat vst has the best mean rank by scaled score.",
+        partial(_is_first, "seurat-vst@2000", True),
+    ),
     (
         "Random and stable genes score high on batch mixing and mapping, and low elsewhere. We "
         "ask for the better half of the field in those two categories, and the worse in the rest.",

@@ -11,6 +11,7 @@ from bench.report.page import Page, TrackSite, records
 from bench.report.wording import route_name
 from bench.results.load import TrackResults
 from bench.tracks.atlas.board import RouteBoard
+from bench.tracks.atlas.download import standings_table
 from bench.tracks.atlas.pages import advice
 from bench.tracks.atlas.pages.analyses.analysis import Analysis
 from bench.tracks.atlas.pages.analyses.baselines import BASELINE_RANGES
@@ -22,7 +23,7 @@ from bench.tracks.atlas.pages.analyses.routes import ROUTES
 from bench.tracks.atlas.pages.analyses.sizes import NUMBER_OF_GENES
 from bench.tracks.atlas.pages.dataset_pages import dataset_pages
 from bench.tracks.atlas.pages.explorer import explorer_of
-from bench.tracks.atlas.pages.figure import SHOWN_SCORES, up_to
+from bench.tracks.atlas.pages.figure import SHOWN_RANKS, among, one_decimal
 from bench.tracks.atlas.pages.findings import FEWEST_OF_THE_PAPERS, compare
 from bench.tracks.atlas.pages.ranking import over_datasets, size_figures
 from bench.tracks.atlas.pages.view import URL, AtlasView, atlas_views, dataset_url
@@ -50,6 +51,7 @@ def site(results: TrackResults) -> TrackSite:
         standings=_standings(views),
         analyses=ANALYSES,
         advice=advice,
+        flags=results.flagged,
         metrics_url=f"{URL}metrics/",
         dataset_url=dataset_url,
     )
@@ -61,15 +63,14 @@ def _standings(views: list[AtlasView]) -> list[dict[str, Any]]:
     for view in views:
         for board in view.boards:
             by_dataset = {
-                entry: view.heatmap(scores.reindex(columns=SHOWN_SCORES), up_to(1))
-                for entry, scores in board.table.set_index("dataset").groupby("entry")
+                entry: view.heatmap(ranks.reindex(columns=SHOWN_RANKS), among(board), one_decimal)
+                for entry, ranks in board.ranks.set_index("dataset").groupby("entry")
             }
             for row in records(board.standings.reset_index()):
-                gaps = records(board.gaps[board.gaps["entry"] == row["entry"]])
+                entry = board.twins.get(row["entry"], row["entry"])
+                gaps = records(board.gaps[board.gaps["entry"] == entry])
                 where = {"view": view, "board": board}
-                standings.append(
-                    row | where | {"gaps": gaps, "by_dataset": by_dataset.get(row["entry"])}
-                )
+                standings.append(row | where | {"gaps": gaps, "by_dataset": by_dataset.get(entry)})
     return standings
 
 
@@ -98,11 +99,12 @@ def _board_page(view: AtlasView, board: RouteBoard) -> Page:
     downloads = {
         "scores": board.within(view.collection.scores),
         "categories": board.within(view.collection.categories),
-        "ranks": board.ranks.drop(columns="without_narrow"),
-        "standings": board.standings.join(board.uncertainty).reset_index(),
+        "repeats": board.within(view.collection.repeats),
+        "ranks": board.ranks,
+        "standings": standings_table(board).reset_index(),
         "jobs": board.within(view.collection.jobs),
     }
-    figures = [over_datasets(view, board)] if len(board.datasets) > 1 else []
+    figures = list(over_datasets(view, board)) if len(board.datasets) > 1 else []
     if view.collection.own:
         figures += size_figures(view, board)
     return Page(
@@ -118,7 +120,7 @@ def _board_page(view: AtlasView, board: RouteBoard) -> Page:
             "badges": list(dict.fromkeys(b for row in explorer.rows for b in row.badges)),
         },
         tab="Atlas" if url == URL else "",
-        files=explorer_files(url, explorer, downloads),
+        files=explorer_files(url, explorer, {k: t for k, t in downloads.items() if len(t)}),
     )
 
 

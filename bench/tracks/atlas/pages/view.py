@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES, METRICS
+from bench.ranking.families import AGGREGATE
 from bench.report.explorer.model import Badge, Row
 from bench.report.heatmap import Heading, Heatmap, squares
 from bench.report.page import selector_url, slug
@@ -25,11 +26,13 @@ URL = "atlas-results/"
 MEAN = ""
 """In a heatmap, the label of a row or column that averages the others."""
 
-SCORE_NAMES = {OVERALL: "Overall"} | {key: card.name for key, card in CATEGORIES.items()}
+SCORE_NAMES = dict.fromkeys([OVERALL, AGGREGATE], "Overall") | {
+    key: card.name for key, card in CATEGORIES.items()
+}
 BASELINE = Badge(
     "baseline",
     "One of the four gene sets whose range puts each metric on a scale. Its own scaled values "
-    "therefore stay near 0 to 1, where the others' can be extreme.",
+    "therefore lie between 0 and 1, where the others' can be extreme.",
 )
 
 
@@ -85,10 +88,22 @@ class AtlasView:
             for job, baseline in zip(jobs.itertuples(), is_baseline(jobs), strict=True)
         }
 
+    def name_on(self, board: RouteBoard, entry: str) -> str:
+        """With the names of the entries that are counted as this one."""
+        twins = [twin for twin, first in board.twins.items() if first == entry]
+        return " = ".join(self.rows[each].name for each in [entry, *twins])
+
+    def marked(self, board: RouteBoard, entry: str) -> str:
+        """That name with its badges, and with no comma that would confuse a list of them."""
+        marks = ", ".join(badge.name for badge in self.rows[entry].badges if badge != BASELINE)
+        return self.name_on(board, entry).replace(", ", " ") + f" [{marks}]" * bool(marks)
+
     def _entry_name(self, job: Any) -> str:
         card = selector_cards().get(job.method)
         name = card.name if card else job.method_name
-        usual = card and not self.collection.own and own_sizes(card.id) == (job.n_genes,)
+        sizes = self.collection.jobs["n_genes"][self.collection.jobs["method"] == job.method]
+        only = self.collection.own and sizes.nunique() == 1
+        usual = card and own_sizes(card.id) == (job.n_genes,) and (only or not self.collection.own)
         return name if usual or pd.isna(job.n_genes) else f"{name} ({job.n_genes:,.0f} genes)"
 
     def command(self, options: str, datasets: Sequence[str]) -> str:
@@ -134,7 +149,7 @@ class AtlasView:
 
 
 def atlas_views(results: TrackResults) -> list[AtlasView]:
-    collections = atlas_collections(results.tables)
+    collections = atlas_collections(results)
     return [AtlasView(each, results.badges, index == 0) for index, each in enumerate(collections)]
 
 

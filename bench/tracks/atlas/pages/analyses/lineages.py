@@ -9,7 +9,7 @@ from bench.tracks.atlas.board import RouteBoard, parent_of
 from bench.tracks.atlas.pages.advice import cautions
 from bench.tracks.atlas.pages.analyses.analysis import Analysis, Shown
 from bench.tracks.atlas.pages.analyses.overlap import jaccard
-from bench.tracks.atlas.pages.figure import SHOWN_SCORES, Figure, by_rank, one_decimal, up_to
+from bench.tracks.atlas.pages.figure import SHOWN_RANKS, Figure, by_rank, one_decimal, up_to
 from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
 
 _NO_MARKERS = (
@@ -40,16 +40,16 @@ def milo_by_label(family: RouteBoard) -> dict[str, pd.DataFrame]:
 
 def _figures(view: AtlasView, family: RouteBoard, order: pd.Index) -> list[Figure]:
     whole, *subsets = family.datasets
-    order = order[order.isin(family.table["entry"])]
+    order = order[order.isin(family.ranks["entry"])]
     ranks = {
         SCORE_NAMES[score]: family.ranks.pivot(index="entry", columns="dataset", values=score)
-        for score in SHOWN_SCORES
+        for score in SHOWN_RANKS
     }
     shared = overlaps(family)
     figures = [
         Figure(
             f"Ranks in {dataset_name(whole)} and its lineages",
-            "Each dataset is scaled by its own baselines. The order is the board's; 1 is best.",
+            "Mean ranks over the metrics. The order is the board's; 1 is best.",
             {
                 name: view.heatmap(own.reindex(order), by_rank, one_decimal)
                 for name, own in ranks.items()

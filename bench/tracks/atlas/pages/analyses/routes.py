@@ -19,7 +19,7 @@ from bench.tracks.atlas.pages.figure import (
     up_to,
 )
 from bench.tracks.atlas.pages.view import AtlasView
-from bench.tracks.atlas.ranking import OVERALL, category_scores, ranks
+from bench.tracks.atlas.ranking import OVERALL, category_scores, score_ranks
 from bench.tracks.atlas.scaling import raw_values
 
 SCVI = "scvi"
@@ -55,7 +55,7 @@ def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     scvi = next((each for each in view.boards if each.route == SCVI), None)
     if not scvi or board is scvi or (table := paired(scvi, board.route)).empty:
         return None
-    name, places = route_name(board.route), ranks(table)
+    name, places = route_name(board.route), score_ranks(table)
     order = scvi.standings.index[scvi.standings.index.isin(table["entry"])]
 
     def by_entry(rows: pd.DataFrame) -> pd.DataFrame:

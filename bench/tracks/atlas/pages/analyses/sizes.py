@@ -9,9 +9,10 @@ from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.advice import cautions
 from bench.tracks.atlas.pages.analyses.analysis import SIZE_GRID, Analysis, Shown
-from bench.tracks.atlas.pages.figure import SHOWN_SCORES, Figure, up_to
+from bench.tracks.atlas.pages.figure import SHOWN_SCORES, Figure, by_rank, one_decimal, up_to
 from bench.tracks.atlas.pages.view import SCORE_NAMES, AtlasView
 from bench.tracks.atlas.ranking import OVERALL
+from bench.tracks.atlas.sizes import size_ranks
 
 ALL_GENES = np.inf
 _SERIES = ["dataset", "method"]
@@ -57,6 +58,10 @@ def _plot(z: pd.DataFrame, score: str) -> Plot:
     return Plot(Scale("Genes", ticks.tolist(), log=True), heights, series, joined=True)
 
 
+def _along_rows(ranks: np.ndarray) -> np.ndarray:
+    return by_rank(ranks.T).T if ranks.size else ranks
+
+
 def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     if (z := z_scores(board)).empty:
         return None
@@ -71,6 +76,13 @@ def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
         }
 
     figures = [
+        Figure(
+            "The rank of each size",
+            "Each selector's sizes are ranked against each other on every metric, as the board "
+            "ranks selectors. These are means over selectors; 1 is best. The figures below are the "
+            "paper's, from scaled scores.",
+            {"Rank": view.heatmap(by_size(size_ranks(board)), _along_rows, one_decimal)},
+        ),
         Figure(
             "Scores against size",
             "Each selector's scores on a dataset are standardised across its sizes, with all genes "
