@@ -1,5 +1,7 @@
 """Whether a lead over a rival is real, from their differences within each unit."""
 
+from collections.abc import Hashable
+
 import pandas as pd
 
 from bench.ranking.means import GroupOf, groups_of, independent_groups, mean_and_interval
@@ -19,6 +21,13 @@ def verdicts(leads: pd.Series, *, group_of: GroupOf = str) -> pd.DataFrame:
     """
     rows = {entry: _verdict(own, group_of) for entry, own in leads.dropna().groupby(level=1)}
     return pd.DataFrame(rows.values(), list(rows), _COLUMNS, dtype=None if rows else float)
+
+
+def real_leads(verdicts: pd.DataFrame, rivals: pd.Series | str) -> list[tuple[Hashable, Hashable]]:
+    """Each winner and loser, from `verdicts` and the rival of each entry, or of them all."""
+    table = verdicts.assign(rival=rivals)
+    won, lost = (table["rival"][table["verdict"] == verdict] for verdict in ("better", "worse"))
+    return [*won.items(), *((rival, entry) for entry, rival in lost.items())]
 
 
 def _verdict(leads: pd.Series, group_of: GroupOf) -> tuple:

@@ -20,7 +20,7 @@ from bench.ranking.means import (
 )
 
 RISK = 0.05
-"""How often an entry that is as good as any may be left out of the top tier."""
+"""How often one of its rivals may seem to lead an entry that is as good as any."""
 RELIABLE = 0.7
 """Where halves agree less than this, the order on one unit says little of the next."""
 SPLITS = 1000
@@ -41,6 +41,8 @@ class Ranking:
     """The `field_of` the whole board, if these are only some of its units or any are unverified."""
     group_of: GroupOf = str
     highest_first: bool = False
+    leads: Collection[tuple[Hashable, Hashable]] = ()
+    """The board's `real_leads` over baselines. No tier holds both entries of such a pair."""
 
     def without(self, entries: Collection[Hashable]) -> Self:
         return replace(self, values=self.values[~self.values.index.isin(entries, level=1)])
@@ -117,12 +119,14 @@ class Ranking:
         resampled = resampled_means(self._table.to_numpy(), groups_of(self._table, self.group_of))
         moments = np.atleast_2d(np.cov(resampled.T)) * count / (count - 1)
         errors = np.sqrt(abs(moments.diagonal() + moments.diagonal()[:, None] - 2 * moments))
-        # Among many pairs and few groups, some pair's spread is small by luck alone.
-        pairs = errors[np.triu_indices(len(means), 1)]
-        errors = errors.clip(min=np.median(pairs) if len(pairs) else 0)
         threshold = stdtrit(count - 1, 1 - RISK / max(len(means) - 1, 2))
         beats = settled(pd.DataFrame(means - means[:, None] - threshold * errors)).to_numpy() > 0
+        placed = self.placed
+        for pair in (pair for pair in self.leads if set(pair) <= set(placed)):
+            winner, loser = map(placed.index, pair)
+            # A lead that counts other units may run against the order, which then stands.
+            beats[winner, loser] |= means[winner] < means[loser]
         tiers = np.zeros(len(means), int)
         while (rest := tiers == 0).any():
             tiers[rest & ~beats[rest].any(axis=0)] = tiers.max() + 1
-        return dict(zip(self.placed, tiers.tolist(), strict=True))
+        return dict(zip(placed, tiers.tolist(), strict=True))

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from bench.ranking.tiers import RELIABLE, Ranking
-from bench.report.wording import counted, joined, number
+from bench.ranking.words import best_sentence, listed
+from bench.report.wording import counted, number
 
-_MOST_NAMED = 6
+_MOST_NAMED = 7
 
 
 class Headline(NamedTuple):
@@ -43,7 +44,7 @@ def headline(
     leading = ranking.best if ranking.has_tiers else ranking.placed[:1]
     if theirs := [name(each) for each in leading if each in contributed]:
         answer += (
-            f" That is among the {entry}s that maintainers ran from code. {joined(theirs)} "
+            f" That is among the {entry}s that maintainers ran from code. {listed(theirs)} "
             f"{'is' if len(theirs) == 1 else 'are'} at the top too, on the author's word."
         )
     return Headline(answer, _reliability(ours, unit), "" if ours.reliable else command)
@@ -58,14 +59,14 @@ def _answer(ranking: Ranking, name: Callable[[str], str], entry: str, unit: str)
     if not ranking.has_tiers:
         first = [name(each) for each in placed if ranking.standings.at[each, "position"] == 1]
         return (
-            f"{joined(first, _MOST_NAMED)} {'comes' if len(first) == 1 else 'come'} first on "
+            f"{listed(first, _MOST_NAMED)} {'comes' if len(first) == 1 else 'come'} first on "
             f"{counted(ranking.n_units, unit)}, which is too little evidence to call a lead real."
         )
     if len(best) == 1:
         return f"{best[0]} is best, and its lead is real."
     if len(best) == len(placed) > _MOST_NAMED:
         return f"All {len(best)} {entry}s are tied for best: none has a real lead."
-    return f"{joined(best, _MOST_NAMED)} are tied for best."
+    return best_sentence(best, _MOST_NAMED)
 
 
 def _reliability(ranking: Ranking, unit: str) -> str:

@@ -1,6 +1,5 @@
 """How numbers, names and verdicts are written."""
 
-from collections.abc import Sequence
 from math import isnan
 
 from bench.datasets.catalog import dataset_cards
@@ -28,16 +27,6 @@ def signed(value: float, digits: int = 2) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def joined(names: Sequence[str], most: int | None = None) -> str:
-    """
-    >>> joined(["a"]), joined(["a", "b", "c"]), joined(["a", "b", "c", "d"], most=3)
-    ('a', 'a, b and c', 'a, b and 2 others')
-    """
-    if most and len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def standing(tier: int | None, would_be: int | None) -> str:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import bench
 from bench.datasets.catalog import dataset_cards
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.report.wording import number, signed
@@ -15,8 +14,8 @@ from tests.report.explorer_table import MEAN_RANK, downloaded_table, read, texts
 def assert_standings(page, expected, *, intervals):
     expected = expected.set_index("method")
     shown = downloaded_table(page).loc[expected.index]
-    columns = ["position", "lead", "wins", "ties", "losses"]
-    uncertain = ["low", "high", "lead_low", "lead_high"]
+    columns = ["position", "would_be", "lead", "wins", "ties", "losses"]
+    uncertain = ["low", "high", "lead_low", "lead_high", "tier"]
     np.testing.assert_allclose(shown["aggregate_rank"], expected["mean_aggregate_rank"], atol=1e-8)
     np.testing.assert_allclose(shown[columns], expected[columns].astype(float), atol=1e-8)
     if intervals:
@@ -58,12 +57,13 @@ def test_the_table_without_javascript_is_the_same(visit):
 
 def test_each_dataset_shows_its_own_values_and_ranks(visit, board):
     page = visit("explorer/")
-    ranks = bench.rank(board.scores.merge(board.jobs[["job", "method_type"]]))
-    for dataset, expected in ranks.groupby("dataset"):
+    for dataset, expected in board.ranks.groupby("dataset"):
+        expected = expected.sort_values("in_field", ascending=False, kind="stable")
         page.get_by_label("Tissues", exact=True).select_option(label=dataset_cards()[dataset].name)
         table = read(page)
         assert list(table)[: len(expected)] == list(expected["method"])
         for row in expected.itertuples():
+            assert bool(table[row.method]["#"]["text"]) == (row.method != "human-only")
             assert table[row.method]["Aggregate rank"]["text"] == number(row.aggregate_rank)
         for row in board.values[board.values["dataset"] == dataset].itertuples():
             text = "failed" if row.status == "failed" else number(round(row.value, 9), 3)
@@ -105,21 +105,28 @@ def test_the_ranks_layer_averages_pythons_ranks(visit, board):
     expect(page.locator("[aria-sort=ascending]")).to_contain_text("ARI")
 
 
-@pytest.mark.parametrize(
-    ("preset", "keeps"),
-    [
-        ("Human only", lambda card: card.species == "human"),
-        ("Technical batches only", lambda card: card.batch_kind != "partly-biological"),
-    ],
-)
-def test_a_preset_keeps_its_intervals(visit, board, preset, keeps):
-    page = visit("explorer/")
-    page.get_by_role("button", name=preset).click()
-    kept = board.ranks["dataset"].map(lambda dataset: keeps(dataset_cards()[dataset]))
-    assert_standings(page, standings(board.ranks[kept]), intervals=True)
-    expect(page.get_by_role("status")).to_contain_text("Not the published ranking")
-    page.get_by_role("button", name=preset, pressed=True).click()
-    expect(page.get_by_role("status")).to_contain_text("The published ranking")
+PRESETS = {
+    "With batches": lambda card: card.batches > 1,
+    "Human only": lambda card: card.species == "human",
+    "Technical batches only": lambda card: card.batch_kind != "partly-biological",
+}
+
+
+def test_presets_combine_and_each_combination_keeps_its_verdicts(visit, address, board):
+    page, down = visit("explorer/"), set()
+    for preset in [*PRESETS, *PRESETS][:-1]:
+        page.get_by_role("button", name=preset).click()
+        down ^= {preset}
+        assert set(page.locator("[aria-pressed=true]").all_inner_texts()) == down
+        kept = [key for key, card in dataset_cards().items() if all(PRESETS[p](card) for p in down)]
+        ranks = board.ranks[board.ranks["dataset"].isin(kept)]
+        assert_standings(page, standings(ranks), intervals=True)
+        expect(page.locator(".headline b")).to_contain_text("scVI")
+    page.get_by_role("button", name="With batches").click()
+    page.get_by_role("button", name="One batch").click()
+    shared = visit(page.url.removeprefix(address))
+    pressed = shared.locator("[aria-pressed=true]").all_inner_texts()
+    assert pressed == ["One batch", "Technical batches only"]
 
 
 def test_any_other_choice_of_datasets_loses_its_intervals(visit, board):
@@ -132,6 +139,7 @@ def test_any_other_choice_of_datasets_loses_its_intervals(visit, board):
         page.get_by_role("checkbox", name=dataset_cards()[dataset].name).check()
     expected = standings(board.ranks[board.ranks["dataset"].isin(chosen)])
     assert_standings(page, expected, intervals=False)
+    expect(page.locator(".headline")).to_be_hidden()
     page.get_by_role("button", name="Tick all").click()
     assert_standings(page, board.standings, intervals=True)
 

@@ -10,7 +10,7 @@ from bench.embedders.catalog import BASELINE_OF_TYPE, UNRANKED_TYPES, method_car
 from bench.errors import BenchError, unknown
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.ranking.families import AGGREGATE, Families
-from bench.ranking.leads import verdicts
+from bench.ranking.leads import real_leads, verdicts
 from bench.ranking.means import settled
 from bench.ranking.ranks import field_of, metric_ranks
 from bench.ranking.seeds import over_seeds
@@ -111,19 +111,23 @@ def with_batches(ranks: pd.DataFrame) -> set[str]:
 
 def ranking_of(ranks: pd.DataFrame) -> Ranking:
     """From any of one collection's rows of `dataset_ranks`. Whole studies are resampled."""
-    field = set(ranks["method"][ranks["in_field"]])
-    return Ranking(ranks.set_index(KEYS)[AGGREGATE], field, study_of)
+    field, leads = set(ranks["method"][ranks["in_field"]]), _leads(ranks)
+    values = ranks.set_index(KEYS)[AGGREGATE]
+    return Ranking(values, field, study_of, leads=real_leads(leads, leads["baseline"]))
+
+
+def _leads(ranks: pd.DataFrame) -> pd.DataFrame:
+    """By method: its `baseline`, and the `verdicts` on how many places it is ahead of that."""
+    rows = ranks.set_index(KEYS)
+    leads = verdicts(settled(rows["baseline_rank"] - rows[AGGREGATE]), group_of=study_of)
+    return ranks.groupby("method")[["baseline"]].first().join(leads)
 
 
 def standings(ranks: pd.DataFrame) -> pd.DataFrame:
-    """Those of `ranking_of`, with how many places each method's `lead` over its baseline is."""
-    rows = ranks.set_index(KEYS)
-    methods = ranks.groupby("method")
-    table = ranking_of(ranks).standings
+    """Those of `ranking_of`, with each method's lead over its baseline."""
+    table = ranking_of(ranks).standings.join(_leads(ranks))
     table.insert(1, "method", table.index)
-    table.insert(2, "method_type", methods["method_type"].first())
-    leads = verdicts(settled(rows["baseline_rank"] - rows[AGGREGATE]), group_of=study_of)
-    table = table.assign(baseline=methods["baseline"].first()).join(leads)
+    table.insert(2, "method_type", ranks.groupby("method")["method_type"].first())
     # The names under which `bench rank --out` and the site's downloads were released.
     names = {"units": "tissues", "mean": "mean_aggregate_rank"}
     return table.rename(columns=names).reset_index(drop=True)

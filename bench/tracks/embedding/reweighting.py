@@ -3,7 +3,8 @@
 import pandas as pd
 
 from bench.metrics.embedding.catalog import FAMILIES
-from bench.tracks.embedding.ranking import KEYS, WEIGHTING
+from bench.results.grouping import of_datasets
+from bench.tracks.embedding.ranking import KEYS, WEIGHTING, with_batches
 
 
 def biology_and_batch(ranks: pd.DataFrame) -> pd.DataFrame:
@@ -18,5 +19,9 @@ def biology_and_batch(ranks: pd.DataFrame) -> pd.DataFrame:
 
 
 def win_shares(ranks: pd.DataFrame) -> pd.Series:
-    """By method: how often it has the best mean aggregate rank under random family weights."""
-    return WEIGHTING.wins_under_any_weights(ranks.set_index(KEYS))
+    """By method of the field: how often random family weights give it the best mean rank.
+
+    Only the tissues with batches count, if there are any: elsewhere, mixing has no weight to draw.
+    """
+    ranks = of_datasets(ranks, with_batches(ranks) or set(ranks["dataset"]))
+    return WEIGHTING.wins_under_any_weights(ranks[ranks["in_field"]].set_index(KEYS))

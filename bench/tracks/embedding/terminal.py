@@ -4,9 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from bench.report.wording import counted, standing
 from bench.results.load import TrackResults
-from bench.terminal.output import NO_VALUE, interval, number, show_table
+from bench.terminal.output import NO_VALUE, interval, number, say, show_table
 from bench.tracks.embedding.board import EmbeddingBoard, boards
+from bench.tracks.embedding.comparison.tables import show_verdict, verdict_text
+from bench.tracks.embedding.selections import Selection
 
 _VERDICTS = {
     "better": "better than",
@@ -14,41 +17,75 @@ _VERDICTS = {
     "unclear": "no clear gap to",
     "too few": "too few studies to compare with",
 }
+_NONE = dict.fromkeys(["position", "tier", "would_be"], 0)
 
 
 def show_boards(results: TrackResults) -> list[pd.DataFrame]:
     tables = []
-    for board in boards(results.tables):
-        show_board(board, results.badges)
-        badges = results.badges_of(board.standings["method"])
-        tables.append(board.standings.assign(collection=board.collection, badges=badges))
+    for board in boards(results.tables, results.unverified):
+        _show_verdicts(board)
+        if len(board.verdicts) != 1:
+            show_board(board, results)
+        # The columns with which `--out` was released.
+        table = board.standings.drop(columns=["would_be", "tier"])
+        badges = results.badges_of(table["method"])
+        tables.append(table.assign(collection=board.collection, badges=badges))
     return tables
 
 
-def show_board(board: EmbeddingBoard, badges: dict[str, tuple[str, ...]]) -> None:
-    datasets = board.ranks["dataset"].nunique()
+def _show_verdicts(board: EmbeddingBoard) -> None:
+    for dataset, verdict in board.verdicts.items():
+        say(f"Dataset: {dataset}")
+        if len(board.verdicts) == 1:
+            show_verdict(verdict)
+        else:
+            for line in verdict_text(verdict, verdict.notes).splitlines():
+                say(line)
+        if advice := board.for_a_verdict(dataset):
+            say(advice)
+        say("")
+
+
+def show_board(board: EmbeddingBoard, results: TrackResults) -> None:
+    for selection in board.rankings:
+        _show_standings(board, selection, results)
+        for line in board.headline(selection, results).lines:
+            say(line)
+        say("")
+    if len(board.questions) > 1:
+        say("A lead over Harmony counts only the tissues with batches.")
+    for method, evidence in results.flagged.items():
+        if method in board.names:
+            say(f"{results.marked(method, method)} takes no position. {evidence}")
+
+
+def _show_standings(board: EmbeddingBoard, selection: Selection, results: TrackResults) -> None:
+    tissues = len(selection.datasets)
     show_table(
-        f"Collection: {board.collection}. Mean aggregate rank; lower is better",
+        f"Collection: {board.collection}. {selection.name} ({counted(tissues, 'tissue')}). "
+        "Mean aggregate rank; lower is better",
         [
             "#",
             "Method",
             "Type",
             "Rank",
             "95% interval",
+            "Standing",
             "Tissues",
             "Won–tied–lost against baseline",
         ],
         (
             (
-                number(row.position, 0),
+                row.position or NO_VALUE,
                 row.method,
-                ", ".join([row.method_type, *badges.get(row.method, ())]),
+                ", ".join([row.method_type, *results.badges.get(row.method, ())]),
                 number(row.mean_aggregate_rank),
                 interval(row.low, row.high),
-                f"{row.tissues}/{datasets}",
+                standing(row.tier, row.would_be) or NO_VALUE,
+                f"{row.tissues}/{tissues}",
                 NO_VALUE if pd.isna(row.verdict) else _against_baseline(row),
             )
-            for row in board.standings.astype({"position": float}).itertuples()
+            for row in selection.standings.fillna(_NONE).itertuples()
         ),
     )
 

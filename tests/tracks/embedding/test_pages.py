@@ -46,19 +46,15 @@ def test_a_page_is_accessible_fits_the_screen_and_keeps_names_as_text(visit, pat
 
 def test_home_states_the_leaders_from_the_tables(visit, board):
     page = visit("")
-    best = board.standings.iloc[0]
-    assert (best["method"], best["verdict"]) == ("scvi", "better")
-    finding = page.locator(".finding[data-type=integration]")
-    expect(finding).to_contain_text(
-        f"scVI Mean aggregate rank {number(best['mean_aggregate_rank'])} (95% interval "
-        f"{number(best['low'])}–{number(best['high'])}). It beats Harmony on {best['wins']:.0f} of "
-        "10 tissues, and its lead is real."
-    )
-    expect(finding).to_contain_text("A real lead over Harmony: scVI.")
-    for row in board.standings.dropna(subset=["position", "lead"]).itertuples():
-        expect(page.locator(f".standings [data-method='{row.method}']")).to_contain_text(
-            f"{signed(row.lead_low)} to {signed(row.lead_high)}"
-        )
+    answers = page.locator("[data-answer]")
+    expect(answers.nth(0)).to_contain_text("With batches: scVI is best, and its lead is real.")
+    expect(answers.nth(1)).to_contain_text("One batch: scVI comes first on 2 tissues, which is too")
+    for question in board.questions:
+        table = page.locator(f"[data-ranking={question.id}]")
+        for row in question.standings.dropna(subset="lead_low").itertuples():
+            expect(table.locator(f"[data-method='{row.method}']")).to_contain_text(
+                f"{signed(row.lead_low)} to {signed(row.lead_high)}"
+            )
 
 
 def test_the_rank_view_draws_pythons_numbers(visit, board, made_up):

@@ -1,6 +1,7 @@
 """A page per dataset, and their list."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,24 +9,27 @@ import pandas as pd
 from bench.metrics.cards import Metric
 from bench.metrics.embedding.catalog import METRICS
 from bench.report.explorer.model import Explorer
-from bench.report.explorer.table import unit_table
+from bench.report.explorer.table import ShownTable, unit_table
 from bench.report.heatmap import Heading, Heatmap, Square, squares
 from bench.report.maps import maps_json
 from bench.report.page import Page
 from bench.report.shading import DEEPEST, shades
 from bench.report.wording import counted, number
 from bench.results.grouping import of_datasets
+from bench.tracks.embedding.board import EmbeddingBoard
 from bench.tracks.embedding.pages.datasets import ScoredDataset
+from bench.tracks.embedding.pages.explorer import explorer_of
 from bench.tracks.embedding.pages.methods import Method
 from bench.tracks.embedding.pages.view import EmbeddingView
 
 
 def dataset_list(collections: list[EmbeddingView]) -> Page:
-    winners = {}
-    for collection in collections:
-        for dataset, ranks in collection.board.ranks.groupby("dataset"):
-            best = ranks["method"][ranks["aggregate_rank"] == ranks["aggregate_rank"].min()]
-            winners[dataset] = [collection.methods[method] for method in best]
+    winners = {
+        dataset: [collection.methods[method] for method in best]
+        for collection in collections
+        for dataset in collection.datasets
+        if (best := _best(collection.board, dataset))
+    }
     return Page(
         "tissue/",
         "Tissues",
@@ -36,10 +40,24 @@ def dataset_list(collections: list[EmbeddingView]) -> Page:
     )
 
 
+def _best(board: EmbeddingBoard, dataset: str) -> list[str]:
+    if dataset in board.verdicts:
+        return board.verdicts[dataset].best
+    ranks = of_datasets(board.ranks[board.ranks["in_field"]], [dataset])
+    return list(ranks["method"][ranks["aggregate_rank"] == ranks["aggregate_rank"].min()])
+
+
+def _table(collection: EmbeddingView, explorer: Explorer, dataset: str) -> ShownTable:
+    """As in its verdict, a user's dataset ranks every method that was run on it."""
+    if dataset in collection.board.verdicts:
+        return unit_table(explorer_of(replace(collection, board=collection.board.only(dataset))), 0)
+    return unit_table(explorer, list(collection.datasets).index(dataset))
+
+
 def dataset_pages(collection: EmbeddingView, explorer: Explorer) -> Iterator[Page]:
     board = collection.board
     failures = board.values[board.values["status"] == "failed"]
-    for unit, dataset in enumerate(collection.datasets.values()):
+    for dataset in collection.datasets.values():
         labels, maps = (of_datasets(table, [dataset.id]) for table in (board.labels, board.maps))
         failed, mapped = of_datasets(failures, [dataset.id]), _among(collection, maps)
         yield Page(
@@ -50,7 +68,7 @@ def dataset_pages(collection: EmbeddingView, explorer: Explorer) -> Iterator[Pag
             {
                 "collection": collection,
                 "dataset": dataset,
-                "table": unit_table(explorer, unit),
+                "table": _table(collection, explorer, dataset.id),
                 "composition": _composition(dataset),
                 "by_label": _by_label(collection, dataset, labels, failed),
                 "mapped": mapped,
@@ -99,7 +117,7 @@ def _by_label(
         for failure in failed[failed["metric"] == metric.id].itertuples():
             for row in cells if failure.method in columns else []:
                 row[columns[failure.method]] = Square("failed", "failed", failure.note)
-        headings = [Heading(method.name, method.url) for method in methods]
+        headings = [Heading(method.marked_name, method.url) for method in methods]
         heatmaps.append((metric, Heatmap("Cell type", _cell_types(dataset), headings, cells)))
     return heatmaps
 

@@ -12,9 +12,7 @@ from bench.report.explorer.model import Column, Explorer, Group, Preset
 from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
 from bench.report.page import Page, slug
-from bench.results.grouping import of_datasets
 from bench.tracks.embedding.pages.view import EmbeddingView
-from bench.tracks.embedding.ranking import standings
 
 _RUN = Group("run", "Coverage and cost")
 _DOWNLOADS = ("scores", "ranks", "standings", "labels", "jobs", "composition")
@@ -23,6 +21,8 @@ _DOWNLOADS = ("scores", "ranks", "standings", "labels", "jobs", "composition")
 def explorer_page(collection: EmbeddingView, explorer: Explorer) -> Page:
     url = collection.url("explorer")
     downloads = {name: getattr(collection.board, name) for name in _DOWNLOADS}
+    if len(collection.board.repeats):
+        downloads["repeats"] = collection.board.repeats
     jobs = collection.board.jobs
     downloads["jobs"] = jobs.assign(badges=collection.results.badges_of(jobs["method"]))
     return Page(
@@ -45,7 +45,8 @@ def explorer_of(collection: EmbeddingView) -> Explorer:
         "Lead over baseline",
         OVERALL_GROUP,
         "Places ahead of the baseline of its type, with wins–ties–losses over tissues. A lead "
-        "is real only if the 95% interval of the paired difference excludes 0.",
+        "is real only if the 95% interval of the paired difference excludes 0. A lead over "
+        "Harmony counts only tissues with batches.",
         (layout.matrix(board.ranks, "baseline_rank") - rank.values).round(9),
         kind="lead",
         digits=2,
@@ -114,12 +115,15 @@ def _run(layout: Layout, jobs: pd.DataFrame) -> list[Column]:
 
 
 def _presets(collection: EmbeddingView) -> Iterator[Preset]:
-    datasets, ranks = collection.datasets.values(), collection.board.ranks
-    for key, name, chosen in (
-        ("all", "All tissues", [d.id for d in datasets]),
-        ("human", "Human only", [d.id for d in datasets if d.card and d.card.species == "human"]),
-        ("technical", "Technical batches only", [d.id for d in datasets if not d.warning]),
-    ):
-        if key == "all" or 1 < len(chosen) < len(datasets):
-            table = standings(of_datasets(ranks, chosen)).set_index("method")
-            yield collection.layout.preset(key, name, chosen, table)
+    board = collection.board
+    # One of a user's datasets has its verdict instead.
+    has_headlines = len(board.ranks) and len(board.verdicts) != 1
+    for selection in [board.overall, *board.presets]:
+        yield collection.layout.preset(
+            selection.id,
+            selection.name,
+            collection.datasets if selection is board.overall else selection.datasets,
+            selection.standings.set_index("method"),
+            board.headline(selection, collection.results) if has_headlines else None,
+            selection.combines,
+        )

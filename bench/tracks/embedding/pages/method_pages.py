@@ -77,8 +77,8 @@ def method_pages(collections: list[EmbeddingView]) -> Iterator[Page]:
         method = own[0].method
         yield Page(
             method.url,
-            method.name,
-            f"{method.name}: its recipe, ranks and provenance. {method.summary}",
+            method.marked_name,
+            f"{method.marked_name}: its recipe, ranks and provenance. {method.summary}",
             "embedding/method.html",
             {"method": method, "showings": own, "fewest_cells": FEWEST_CELLS},
         )

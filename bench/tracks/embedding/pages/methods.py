@@ -30,6 +30,8 @@ class Method(Row):
     """Present if `bench run` can run it by id."""
     contributed: ContributionCard | None
     """Present if it came as a contribution, even once maintainers have run it."""
+    evidence: str = ""
+    """What the checks of a contribution found."""
 
     @property
     def community(self) -> bool:
@@ -38,19 +40,22 @@ class Method(Row):
     @property
     def marked_name(self) -> str:
         """For plain text, where no badge can be drawn."""
-        return f"{self.name} (community)" if self.community else self.name
+        badges = ", ".join(badge.name for badge in self.badges)
+        return f"{self.name} ({badges})" if self.community else self.name
 
 
-def methods_of(jobs: pd.DataFrame, results: TrackResults) -> dict[str, Method]:
+def methods_of(jobs: pd.DataFrame, results: TrackResults, field: set[str]) -> dict[str, Method]:
     """The methods that have these jobs, by id."""
     named = jobs.drop_duplicates("method").sort_values("method")
     return {
-        job.method: _method(job.method, job.method_name, job.method_type, results)
+        job.method: _method(job.method, job.method_name, job.method_type, results, field)
         for job in named.itertuples()
     }
 
 
-def _method(method_id: str, name: str, method_type: str, results: TrackResults) -> Method:
+def _method(
+    method_id: str, name: str, method_type: str, results: TrackResults, field: set[str]
+) -> Method:
     cards = method_cards()
     card, contributed = cards.get(method_id), results.cards.get(method_id)
     badges = tuple(COMMUNITY_BADGES[badge] for badge in results.badges.get(method_id, ()))
@@ -65,10 +70,13 @@ def _method(method_id: str, name: str, method_type: str, results: TrackResults) 
         ranked=method_type not in UNRANKED_TYPES,
         badges=(BASELINE,) if card and card.baseline else badges,
         baseline=baseline.name if baseline and baseline.id != method_id else "",
+        in_field=method_id in field,
+        lead_counts="with batches" if method_type == "integration" else "",
         summary=(described and described.summary) or "",
         facts={heading: text for heading, text in facts.items() if text},
         card=card,
         contributed=contributed,
+        evidence=results.evidence.get(method_id, ""),
     )
 
 

@@ -46,6 +46,7 @@ def metrics_page(collections: list[EmbeddingView]) -> Page:
 
 def _evidence(collection: EmbeddingView, values: pd.DataFrame) -> ControlComparison | None:
     methods = [collection.methods[method] for method in values]
+    methods = [method for method in methods if method.in_field or not method.community]
     controls = [method for method in methods if method.type == "control"]
     values = values.dropna(subset=[control.id for control in controls])
     ranked = values[[method.id for method in methods if method.ranked]]

@@ -1,6 +1,5 @@
 """All the embedding track's pages."""
 
-from bench.embedders.catalog import BASELINE_OF_TYPE
 from bench.report.page import Page, TrackSite
 from bench.results.load import TrackResults
 from bench.tracks.embedding.board import boards
@@ -17,7 +16,7 @@ from bench.tracks.embedding.pages.wanted import wanted_page
 def site(results: TrackResults) -> TrackSite:
     collections = [
         EmbeddingView(board, results, first=index == 0)
-        for index, board in enumerate(boards(results.tables))
+        for index, board in enumerate(boards(results.tables, results.unverified))
     ]
     pages = []
     for collection in collections:
@@ -38,5 +37,5 @@ def site(results: TrackResults) -> TrackSite:
         metrics_page(collections),
         wanted_page(collections),
     ]
-    shared = {"collections": collections, "types": TYPES, "baselines": BASELINE_OF_TYPE}
+    shared = {"collections": collections, "types": TYPES}
     return TrackSite(results, pages, **shared)

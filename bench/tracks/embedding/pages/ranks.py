@@ -53,7 +53,8 @@ def ranks_page(collection: EmbeddingView, explorer: Explorer) -> Page:
 def _by_dataset(collection: EmbeddingView, explorer: Explorer) -> Heatmap:
     methods = list(collection.methods.values())[: len(collection.standings)]
     ranks = explorer.headline.values[: len(methods)]
-    cells = squares(ranks, shades(-ranks), number)
+    in_field = np.array([method.in_field for method in methods], bool)[:, None]
+    cells = squares(ranks, shades(np.where(in_field, -ranks, np.nan)), number)
     for row, own in enumerate(cells):
         for note in explorer.headline.notes.get(row, []):
             text, state, _ = own[note.unit]
@@ -74,7 +75,7 @@ def _mixing(collection: EmbeddingView) -> list[Point]:
             method.type,
             means.at[method.id, "batch"],
             means.at[method.id, "biology"],
-            bool(means.at[method.id, "datasets"] == means["datasets"].max()),
+            method.in_field and bool(means.at[method.id, "datasets"] == means["datasets"].max()),
             counted(means.at[method.id, "datasets"], "tissue"),
         )
         for method in collection.methods.values()
@@ -92,11 +93,11 @@ def _costs(collection: EmbeddingView) -> list[Point]:
             devices = ", ".join(np.unique(own["device"].dropna()))
             points.append(
                 Point(
-                    standing["method"].name,
+                    standing["method"].marked_name,
                     standing["method"].type,
                     own["cpu_seconds"].mean(),
                     standing["mean_aggregate_rank"],
-                    len(own) == len(collection.datasets),
+                    standing["method"].in_field and len(own) == len(collection.datasets),
                     f"timed on {counted(len(own), 'tissue')} ({devices})",
                 )
             )

@@ -13,7 +13,8 @@ SCHEMA_FILE = "method.schema.json"
 
 
 def wanted_page(collections: list[EmbeddingView]) -> Page:
-    present = {method for collection in collections for method in collection.methods}
+    methods = [method for collection in collections for method in collection.methods.values()]
+    present = {method.id for method in methods if method.in_field or not method.community}
     built_in = [card for card in method_cards().values() if card.type not in UNRANKED_TYPES]
     elsewhere = [card for card in wanted_cards().values() if not card.has_loader]
     return Page(
