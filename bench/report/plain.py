@@ -6,23 +6,25 @@ and each collection of datasets has a board.
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import nan
 
 import pandas as pd
 
 from bench.ranking.families import AGGREGATE, Families
-from bench.ranking.means import mean_standings
-from bench.ranking.ranks import metric_ranks
+from bench.ranking.ranks import field_of, metric_ranks
 from bench.ranking.seeds import over_seeds
+from bench.ranking.tiers import Ranking
 from bench.report.explorer.columns import headline_column, metric_columns
 from bench.report.explorer.layout import Layout
 from bench.report.explorer.model import Explorer, Row, Unit
 from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
-from bench.report.page import Page, TrackSite, slug
-from bench.report.wording import dataset_name
+from bench.report.headline import Headline, headline
+from bench.report.page import Page, TrackSite, records, slug
+from bench.report.wording import dataset_name, standing
 from bench.results.grouping import study_of
 from bench.results.load import Tables, TrackResults, by_collection
-from bench.terminal.output import interval, number, show_table
+from bench.terminal.output import NO_VALUE, interval, number, say, show_table
 from bench.track import Track, tracks
 
 _KEYS = ["dataset", "method"]
@@ -50,8 +52,22 @@ class PlainBoard:
         return ranks.join(families.aggregate(ranks)).dropna(subset=AGGREGATE)
 
     @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self.ranks[AGGREGATE], self.field, study_of)
+
+    @property
+    def field(self) -> pd.Index:
+        return field_of(self.ranks.index)
+
+    @property
     def standings(self) -> pd.DataFrame:
-        return mean_standings(self.ranks[AGGREGATE], group_of=study_of).rename_axis("method")
+        return self.ranking.standings.rename_axis("method")
+
+    @property
+    def headline(self) -> Headline:
+        names = dict(self.tables["jobs"][["method", "method_name"]].to_numpy())
+        command = f"bench run {self.track.name} --dataset FILE --label KEY"
+        return headline(self.ranking, names.__getitem__, command=command)
 
 
 def plain_boards(results: TrackResults) -> list[PlainBoard]:
@@ -64,12 +80,21 @@ def show_boards(results: TrackResults) -> list[pd.DataFrame]:
     for board in boards:
         show_table(
             f"Collection: {board.collection}. Mean aggregate rank; lower is better",
-            ["#", "Method", "Rank", "95% interval", "Datasets"],
+            ["#", "Method", "Rank", "95% interval", "Datasets", "Standing"],
             (
-                (number(r.position, 0), r.Index, number(r.mean), interval(r.low, r.high), r.units)
-                for r in board.standings.astype({"position": float}).itertuples()
+                (
+                    row["position"] or NO_VALUE,
+                    row["method"],
+                    number(row["mean"]),
+                    interval(row["low"] or nan, row["high"] or nan),
+                    row["units"],
+                    standing(row["tier"], row["would_be"]),
+                )
+                for row in records(board.standings.reset_index())
             ),
         )
+        for line in board.headline.lines:
+            say(line)
     return [board.standings.reset_index().assign(collection=board.collection) for board in boards]
 
 
@@ -90,7 +115,14 @@ def _page(board: PlainBoard, urls: dict[str, str]) -> Page:
         name=f"cellboard-{track.name}-{slug(board.collection)}",
         unit="dataset",
         rows=[
-            Row(key, methods[key].method_name, url, methods[key].method_type) for key in layout.rows
+            Row(
+                key,
+                methods[key].method_name,
+                url,
+                methods[key].method_type,
+                in_field=key in board.field,
+            )
+            for key in layout.rows
         ],
         units=[Unit(dataset, dataset_name(dataset), url) for dataset in layout.units],
         columns=[
@@ -99,7 +131,7 @@ def _page(board: PlainBoard, urls: dict[str, str]) -> Page:
                 layout, track.family_cards(), track.metric_cards(), board.values, ranks
             ),
         ],
-        presets=[layout.preset("all", "All datasets", layout.units, standings)],
+        presets=[layout.preset("all", "All datasets", layout.units, standings, board.headline)],
         scale=(1, max(len(standings), 2)),
     )
     downloads = {"scores": board.tables["scores"], "standings": standings.reset_index()}

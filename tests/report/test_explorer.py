@@ -9,6 +9,7 @@ from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.report.wording import number, signed
 from bench.tracks.embedding.ranking import standings
 from tests.report.explorer_table import MEAN_RANK, downloaded_table, read, texts
+from tests.report.fixtures import DATASETS
 
 
 def assert_standings(page, expected, *, intervals):
@@ -118,7 +119,7 @@ def test_presets_combine_and_each_combination_keeps_its_verdicts(visit, address,
         page.get_by_role("button", name=preset).click()
         down ^= {preset}
         assert set(page.locator("[aria-pressed=true]").all_inner_texts()) == down
-        kept = [key for key, card in dataset_cards().items() if all(PRESETS[p](card) for p in down)]
+        kept = [key for key in DATASETS if all(PRESETS[p](dataset_cards()[key]) for p in down)]
         ranks = board.ranks[board.ranks["dataset"].isin(kept)]
         assert_standings(page, standings(ranks), intervals=True)
         expect(page.locator(".headline b")).to_contain_text("scVI")

@@ -46,7 +46,7 @@ def questions(ranks: pd.DataFrame) -> list[Selection]:
 
 
 def presets(ranks: pd.DataFrame, questions: list[Selection]) -> Iterator[Selection]:
-    """Each question and kind of tissue that leaves some out, and all their combinations."""
+    """Each question and kind of tissue that keeps several but not all, and their combinations."""
 
     def kind(id: str, name: str, keeps: Callable[[DatasetCard], bool]) -> Selection:
         return Selection(
@@ -57,13 +57,14 @@ def presets(ranks: pd.DataFrame, questions: list[Selection]) -> Iterator[Selecti
         "technical", "Technical batches only", lambda card: card.batch_kind != "partly-biological"
     )
     human = kind("human", "Human only", lambda card: card.species == "human")
+    everything = ranks["dataset"].nunique()
     choices = [
-        [None, *(each for each in alternatives if 0 < len(each.ranks) < len(ranks))]
+        [None, *(each for each in alternatives if 1 < len(each.datasets) < everything)]
         for alternatives in (questions, [technical], [human])
     ]
     for parts in sorted((list(filter(None, own)) for own in product(*choices)), key=len)[1:]:
         if len(parts) == 1:
             yield parts[0]
-        elif common := set.intersection(*(part.datasets for part in parts)):
+        elif len(common := set.intersection(*(part.datasets for part in parts))) > 1:
             ids, name = tuple(part.id for part in parts), ", ".join(part.name for part in parts)
             yield Selection("-".join(ids), name.capitalize(), of_datasets(ranks, common), ids)
