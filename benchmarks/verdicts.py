@@ -3,12 +3,13 @@
 python benchmarks/verdicts.py --scores scores.parquet
 
 Each dataset's Harmony embedding is copied with a little noise, so that no copy is better than
-another. In a few more copies, a fifth of the cells swap places. All are scored once on every
-subsample, and sets of 2, 5 and 20 are drawn from that pool.
+another. In a few more copies, a fifth of the cells swap places. All are scored once, on all the
+cells and on every subsample, and sets of 2, 5 and 20 are drawn from that pool. A lead is false if
+the verdict calls any of the equal copies beaten.
 """
 
 import argparse
-from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,11 @@ import pandas as pd
 
 from bench import load_dataset
 from bench.embedders.catalog import method_card
-from bench.metrics.embedding.suite import score_embedding
-from bench.ranking.repeats import Repeats
-from bench.ranking.subsamples import Subsamples
+from bench.tracks.embedding.cells import arrange
+from bench.tracks.embedding.comparison.halves import score_halves
+from bench.tracks.embedding.comparison.verdict import Verdict
 from bench.tracks.embedding.embed import embed
-from bench.tracks.embedding.ranking import WEIGHTING
+from bench.tracks.embedding.scoring import by_method, score_cells
 
 DATASETS = [
     "pancreas-mouse",
@@ -48,6 +49,8 @@ SETTINGS = {
     "20 tenths, as under a cap": Setting(0.1, 20),
     "5 samples of 80%": Setting(0.8, 5),
 }
+WHOLE = "all cells"
+COLUMNS = ["setting", "dataset", "repeat", "copy", "metric", "value"]
 
 
 def copies_of(embedding: np.ndarray, random: np.random.Generator) -> dict[str, np.ndarray]:
@@ -59,43 +62,53 @@ def copies_of(embedding: np.ndarray, random: np.random.Generator) -> dict[str, n
     return {name: copy.astype(np.float32) for name, copy in copies.items()}
 
 
-def score_pool(dataset_id: str, seed: int) -> Iterator[tuple]:
+def score_pool(dataset_id: str, setting: str) -> pd.DataFrame:
+    """Every copy's scores, as `bench.compare` makes them."""
     dataset = load_dataset(dataset_id)
-    strata = dataset.obs[["label", "batch"]]
     harmony = embed(method_card("harmony"), dataset, 1).embedding.values
-    copies = copies_of(harmony, np.random.default_rng([seed, DATASETS.index(dataset_id)]))
-    for setting, (share, repeats) in SETTINGS.items():
-        subsamples = Subsamples(strata, share, seed=seed)
-        for repeat in range(repeats):
-            rows = subsamples.draw(repeat)
-            labels, batches = (pd.factorize(strata[key].iloc[rows])[0] for key in strata)
-            for name, copy in copies.items():
-                for score in score_embedding(copy[rows], labels, batches, seeds=[repeat]):
-                    yield setting, dataset_id, repeat, name, score.metric, score.value
+    copies = copies_of(harmony, np.random.default_rng([0, DATASETS.index(dataset_id)]))
+    tables = {}
+    for name, copy in copies.items():
+        cells = arrange(name, copy, dataset.obs["label"], dataset.obs["batch"])
+        if setting == WHOLE:
+            tables[name] = score_cells(cells, seeds=[0], threads=1)["scores"].assign(repeat=0)
+        else:
+            tables[name] = score_halves(cells, **SETTINGS[setting]._asdict())
+    table = by_method(tables).rename(columns={"method": "copy"})
+    return table.assign(setting=setting, dataset=dataset_id)[COLUMNS]
 
 
-def pool_scores(seed: int) -> pd.DataFrame:
-    rows = [row for dataset in DATASETS for row in score_pool(dataset, seed)]
-    return pd.DataFrame(rows, columns=["setting", "dataset", "repeat", "copy", "metric", "value"])
+def pool_scores(path: Path | None) -> pd.DataFrame:
+    """Those that `path` holds are not computed again."""
+    tables = [pd.read_parquet(path)] if path and path.exists() else []
+    have = {key for table in tables for key in zip(table["dataset"], table["setting"], strict=True)}
+    tables += [score_pool(*key) for key in product(DATASETS, [WHOLE, *SETTINGS]) if key not in have]
+    scores = pd.concat(tables, ignore_index=True)
+    if path:
+        scores.to_parquet(path)
+    return scores
 
 
-def rates(scores: pd.DataFrame, share: float, seed: int) -> dict[str, float]:
-    """From one setting and dataset: by size of set, the shares with a false and a found lead."""
-    values = scores.pivot(index=["repeat", "copy"], columns="metric", values="value")
-    random = np.random.default_rng(seed)
+def rates(scores: pd.DataFrame, setting: str) -> dict[str, float]:
+    """From one dataset's scores: by size of set, the shares with a false and a found lead."""
+    scores = scores.rename(columns={"copy": "method"})
+    whole = scores[scores["setting"] == WHOLE].dropna().assign(status="ok", method_type=None)
+    repeats = scores[scores["setting"] == setting].assign(share=SETTINGS[setting].share)
+    random = np.random.default_rng(0)
 
-    def compared(names: list[str]) -> Repeats:
-        return Repeats(values[values.index.isin(names, level="copy")], WEIGHTING, share)
+    def best_of(names: list[str]) -> list[str]:
+        verdict = Verdict(whole[whole["method"].isin(names)], repeats)
+        assert verdict.tested
+        return verdict.best
 
     def has_false_lead(size: int) -> bool:
-        """The strict reading: any copy is said to beat any other."""
-        leads = compared(list(random.choice(EQUIVALENT, size, replace=False))).leads
-        return (leads["verdict"] == "better").any()
+        return len(best_of(list(random.choice(EQUIVALENT, size, replace=False)))) < size
 
     def finds_damage(size: int) -> bool:
         damaged = random.choice(DAMAGED)
-        repeats = compared([damaged, *random.choice(EQUIVALENT, size - 1, replace=False)])
-        return not repeats.standings.at[damaged, "tied_with_best"]
+        return damaged not in best_of(
+            [damaged, *random.choice(EQUIVALENT, size - 1, replace=False)]
+        )
 
     return {
         f"{name}, of {size}": sum(trial(size) for _ in range(sets)) / sets
@@ -107,17 +120,9 @@ def rates(scores: pd.DataFrame, share: float, seed: int) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scores", type=Path, help="Keeps the pool's scores, to be used again.")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    path, seed = arguments.scores, arguments.seed
-    scores = pd.read_parquet(path) if path and path.exists() else pool_scores(seed)
-    if path:
-        scores.to_parquet(path)
-    for setting, rows in scores.groupby("setting", sort=False):
-        share = SETTINGS[setting].share
-        table = pd.DataFrame(
-            {name: rates(own, share, seed) for name, own in rows.groupby("dataset")}
-        )
+    datasets = pool_scores(parser.parse_args().scores).groupby("dataset")
+    for setting in SETTINGS:
+        table = pd.DataFrame({name: rates(scores, setting) for name, scores in datasets})
         print(f"\n{setting}, in percent of the sets")
         print((100 * table.assign(all=table.mean(axis=1))).T.round(1).to_string())
 

@@ -20,6 +20,9 @@ FEWEST_REPEATS = 5
 """Fewer say too little about their own spread, so no lead is called."""
 
 _OUTRIGHT = 1e6
+_BEYOND_DOUBT = 0.999
+_DECISIVE_LEAD = 0.15
+"""A share of the weight: more than one metric has, where there are a dozen."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,9 @@ class Repeats:
         between in proportion to the evidence. The lead is the votes' weighted mean, so it is 1
         for a clear win on every metric. The intervals hold for all pairs at once. A verdict is
         `better`, `worse`, `unclear` or `too few`.
+
+        Noisy metrics on which two entries are level keep the interval wide, and could hide a win
+        on all the others, however large. So a lead that is `_decisive` is real too.
         """
         differences, margins = self._differences, self._margins
         # One divisor serves all of a metric's repeats, so their spread survives in the votes.
@@ -96,6 +102,9 @@ class Repeats:
         lead, margin = votes.mean(axis=0).ravel(), self._margin(votes, least_error).ravel()
         pairs = pd.MultiIndex.from_product([self._entries] * 2, names=["entry", "rival"])
         table = self._judged(pd.Series(lead, pairs, name="lead"), margin)
+        decisive = self._decisive(votes.mean(axis=0)) & (self._count >= FEWEST_REPEATS)
+        table.loc[decisive.ravel(), "verdict"] = "better"
+        table.loc[decisive.T.ravel(), "verdict"] = "worse"
         table = table.assign(**table[["lead_low", "lead_high"]].clip(-1, 1))
         return table[~np.eye(len(self._entries), dtype=bool).ravel()]
 
@@ -131,6 +140,18 @@ class Repeats:
         table = self._judged(means, self._margins[at, other])
         table.iloc[self._failed[at] | self._failed[other], :-1] = np.nan
         return table
+
+    def _decisive(self, lead: np.ndarray) -> np.ndarray:
+        """Entries × rivals: whether the lead is large, and would be from undoubted wins alone.
+
+        Clear losses count against those wins. The bar for a win is so high that equal entries
+        all but never reach it.
+        """
+        pairs = max(len(self._entries) * (len(self._entries) - 1), 1)
+        bar = stats.t.isf((1 - _BEYOND_DOUBT) / pairs, self._count - 1)
+        means, errors = self._differences.mean(axis=0), self._error(self._differences)
+        wins, losses = means > bar * np.fmax(errors, self._least_error), means < -self._margins
+        return np.fmin((1.0 * wins - losses) @ self.weights.to_numpy(), lead) > _DECISIVE_LEAD
 
     def _judged(self, means: pd.Series, margins: np.ndarray) -> pd.DataFrame:
         low, high = settled(means - margins), settled(means + margins)

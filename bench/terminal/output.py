@@ -41,7 +41,7 @@ def progress_bar(*columns: ProgressColumn) -> Progress:
 
 
 def number(value: float, decimals: int = 2) -> str:
-    return NO_VALUE if value != value else f"{value:.{decimals}f}"
+    return NO_VALUE if value != value else f"{value:z.{decimals}f}"
 
 
 def interval(low: float, high: float) -> str:

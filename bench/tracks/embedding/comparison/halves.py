@@ -20,6 +20,7 @@ def score_halves(
     cells: Cells,
     *,
     repeats: int = REPEATS,
+    share: float = 0.5,
     threads: int = 1,
     advance: Callable[[], object] = lambda: None,
 ) -> pd.DataFrame:
@@ -36,13 +37,13 @@ def score_halves(
         advance()
         return scores_table(scores).assign(repeat=repeat, share=len(half.rows) / len(cells.rows))
 
-    halves = draw_halves(cells, repeats)
+    halves = draw_halves(cells, repeats, share)
     tables = run_tasks(score, range(len(halves)), threads)
     table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
     return table.reindex(columns=REPEAT_COLUMNS)
 
 
-def draw_halves(cells: Cells, repeats: int) -> list[np.ndarray]:
+def draw_halves(cells: Cells, repeats: int, share: float = 0.5) -> list[np.ndarray]:
     """Each half's rows of `cells`. They depend on the ids, labels and batches alone."""
     if len(cells.rows) < 2 * FEWEST_CELLS or not repeats:
         return []
@@ -50,14 +51,14 @@ def draw_halves(cells: Cells, repeats: int) -> list[np.ndarray]:
     order = np.argsort(cells.rows)
     labels, batches = _groups(cells, order)
     strata = pd.DataFrame({"label": labels, "batch": batches}, cells.ids[order])
-    subsamples = Subsamples(strata, cap=CAP)
+    subsamples = Subsamples(strata, share, cap=CAP)
     # The cap must not thin an atlas's many batches until their mixing can't be tested.
     while (
-        subsamples.size < len(strata) // 2
+        subsamples.size == subsamples.cap
         and why_untestable(*_groups(cells, order[subsamples.draw(0)]))
         and not why_untestable(labels, batches)
     ):
-        subsamples = Subsamples(strata, cap=2 * subsamples.size)
+        subsamples = Subsamples(strata, share, cap=2 * subsamples.size)
     halves = [np.sort(order[subsamples.draw(repeat)]) for repeat in range(repeats)]
     return halves if all(np.ptp(cells.labels[rows]) for rows in halves) else []
 

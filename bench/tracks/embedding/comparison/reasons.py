@@ -22,24 +22,24 @@ def who_beats_whom(
     values: pd.DataFrame,
     name: Callable[[str], str],
 ) -> str:
-    """Each of `beaten` loses to one of `best` at least. The first of them gets a reason."""
+    """Each of `beaten` loses to one of `best` at least. The first that is named gets a reason."""
+    verdicts = repeats.leads["verdict"]
+    winners = {rival: [own for own in best if verdicts[own, rival] == "better"] for rival in beaten}
 
-    def winners_over(rival: str) -> list[str]:
-        return [method for method in best if repeats.leads["verdict"][method, rival] == "better"]
+    def beat(rival: str, also: str = "") -> str:
+        who = listed(map(name, winners[rival]))
+        if len(winners[rival]) == len(best):
+            who = {1: "It", 2: "Both"}.get(len(best), "They" if also else "They all")
+        return f"{who}{also} {'beats' if len(winners[rival]) == 1 else 'beat'}"
 
-    def beat(winners: Sequence[str]) -> str:
-        if len(winners) == len(best):
-            return {1: "It beats", 2: "Both beat"}.get(len(best), "They all beat")
-        return f"{listed(map(name, winners))} {'beats' if len(winners) == 1 else 'beat'}"
-
-    next_best, *others = beaten
-    winners = winners_over(next_best)
-    text = f"{beat(winners)} {name(next_best)}{_reason(winners, next_best, repeats, values)}."
-    if by_all := [rival for rival in others if len(winners_over(rival)) == len(best)]:
-        also = {1: "It also beats", 2: "Both also beat"}.get(len(best), "They also beat")
-        text += f" {also} {listed(map(name, by_all))}."
+    first, *others = sorted(beaten, key=lambda rival: len(winners[rival]) < len(best))
+    text = f"{beat(first)} {name(first)}{_reason(winners[first], first, repeats, values)}."
+    if by_all := [rival for rival in others if len(winners[rival]) == len(best)]:
+        text += f" {beat(by_all[0], ' also')} {listed(map(name, by_all))}."
     if by_some := [rival for rival in others if rival not in by_all]:
-        text += f" At least one of the best beats {listed(map(name, by_some))}."
+        alike = all(winners[rival] == winners[by_some[0]] for rival in by_some)
+        who = beat(by_some[0]) if alike else "At least one of the best beats"
+        text += f" {who} {listed(map(name, by_some))}."
     return text
 
 

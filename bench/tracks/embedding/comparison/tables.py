@@ -19,11 +19,15 @@ _COLUMNS = 6
 
 def show_verdict(verdict: Verdict) -> None:
     """The raw scores with the controls, the standings, the notes, and last of all the verdict."""
-    for start in range(0, len(verdict.roles), _COLUMNS):
-        console.print(_scores(verdict, verdict.roles.index[start : start + _COLUMNS]))
+    show_scores(verdict)
     console.print(_standings(verdict))
     for line in filter(None, [*verdict.notes, verdict.sentence, verdict.covers]):
         say(line)
+
+
+def show_scores(verdict: Verdict) -> None:
+    for start in range(0, len(verdict.roles), _COLUMNS):
+        console.print(_scores(verdict, verdict.roles.index[start : start + _COLUMNS]))
 
 
 def verdict_text(verdict: Verdict, notes: Sequence[str]) -> str:

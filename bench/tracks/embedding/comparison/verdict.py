@@ -106,7 +106,10 @@ class Verdict:
             first = f"{listed(best)} {'ranks' if len(best) == 1 else 'rank'} first"
             return f"{first}. No lead was tested on halves of the cells, so it may be chance."
         if len(best) == len(ranked):
-            return f"{best_sentence(best)} On these cells, none is clearly ahead of the rest."
+            everyone = (
+                best_sentence(best) if len(best) < 5 else f"All {len(best)} are tied for best."
+            )
+            return f"{everyone} On these cells, none is clearly ahead of the rest."
         beaten = [method for method in ranked if method not in self.best]
         leads = who_beats_whom(self.best, beaten, self._judge, self.values, self.name)
         return f"{best_sentence(best)} {leads}"
