@@ -23,7 +23,8 @@ def craft(
         typer.Option(
             metavar="ID",
             help="REGION-KIND-GENES: sparse-poisson, medium-add, medium-poisson, "
-            "medium-proportional, dense-add or dense-proportional, then 50, 100, 300 or 600.",
+            "medium-proportional, dense-add or dense-proportional, then 10, 25, 50, 100, 300 or "
+            "600. Add -rare for a rare group, as in sparse-poisson-100-rare.",
         ),
     ] = "sparse-poisson-600",
     seed: Annotated[
@@ -33,7 +34,7 @@ def craft(
     layer: Layer = None,
     rows: Rows = None,
 ) -> None:
-    """Plant a known signal in 30% of one cell type, and write the counts with the truth."""
+    """Plant a known signal in 30% of one cell type, or in 5%, and write the counts with it."""
     from bench.datasets.craft import craft_file
     from bench.exchange.counts import write_counts
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from bench.datasets.cells import match_group
 from bench.datasets.counts import canonical
-from bench.datasets.designs import CRAFTED_PERCENT, REGIONS, Design, Recipe
+from bench.datasets.designs import REGIONS, Design, Recipe
 from bench.datasets.files.load import FileOptions, load_file
 from bench.errors import BenchError, NotApplicable, unknown
 
@@ -18,9 +18,9 @@ from bench.errors import BenchError, NotApplicable, unknown
 def craft(adata: AnnData, design: Design, *, label: str, host: str, seed: int = 0) -> AnnData:
     """A copy of the raw counts in `adata.X`, with one design's signal added.
 
-    The crafted cells are 30% of those whose `obs[label]` is `host`. With one seed, all designs
-    share them, and the designs of a region share nested sets of genes. Other cell types have no
-    say in the draws.
+    The crafted cells are 30% of those whose `obs[label]` is `host`, or 5% for a rare group. With
+    one seed, the designs share nested sets of cells, and those of a region nested sets of genes.
+    Other cell types have no say in the draws.
 
     Returns
     -------
@@ -40,14 +40,14 @@ def craft(adata: AnnData, design: Design, *, label: str, host: str, seed: int = 
     """
     counts, labels = canonical(adata.X), adata.obs[label].astype(str)
     host = match_group(host, labels.dropna())
-    is_host = _host_cells(labels, host)
+    is_host = _host_cells(labels, host, design.percent)
     profile = host_genes(counts[is_host])
     region = np.flatnonzero(profile["region"] == design.region)
     if len(region) < design.size:
         raise NotApplicable(f"The host's {design.region} region has only {len(region):,} genes.")
 
     hosts = np.flatnonzero(is_host)
-    cells = _stream(seed, "cells").permutation(hosts)[: len(hosts) * CRAFTED_PERCENT // 100]
+    cells = _stream(seed, "cells").permutation(hosts)[: len(hosts) * design.percent // 100]
     # The beginnings of one shuffle are nested draws without replacement.
     genes = _stream(seed, design.region).permutation(region)[: design.size]
     added = _increments(design.recipe, counts[cells][:, genes].toarray(), _stream(seed, design.id))
@@ -111,12 +111,12 @@ def host_genes(counts: sparse.csr_matrix) -> pd.DataFrame:
     )
 
 
-def _host_cells(labels: pd.Series, host: str) -> np.ndarray:
+def _host_cells(labels: pd.Series, host: str, percent: int) -> np.ndarray:
     is_host = (labels == host).to_numpy(bool)
     if not is_host.any():
         raise unknown("cell type", host, labels.dropna().unique())
-    if is_host.sum() * CRAFTED_PERCENT < 100:
-        raise BenchError(f"{CRAFTED_PERCENT}% of the {is_host.sum()} {host!r} cells is no cell.")
+    if is_host.sum() * percent < 100:
+        raise BenchError(f"{percent}% of the {is_host.sum()} {host!r} cells is no cell.")
     if (labels == crafted_label(host)).any():
         raise BenchError(f"Some cells are labelled {crafted_label(host)!r} already.")
     return is_host

@@ -1,10 +1,12 @@
-"""The 24 crafted designs: where the genes come from, how many there are, and what is added."""
+"""The crafted designs: how many cells get a signal, in which genes, and what is added."""
 
+from itertools import product
 from math import inf
 from typing import Literal, NamedTuple
 
-CRAFTED_PERCENT = 30
-SIZES = (50, 100, 300, 600)
+GROUPS = {"common": 30, "rare": 5}
+"""The crafted cells, in percent of the host's."""
+SIZES = (10, 25, 50, 100, 300, 600)
 
 
 class Region(NamedTuple):
@@ -12,6 +14,7 @@ class Region(NamedTuple):
 
     above: float
     below: float
+    meaning: str
 
 
 class Recipe(NamedTuple):
@@ -20,35 +23,44 @@ class Recipe(NamedTuple):
     amount: float
 
     @property
-    def increment(self) -> str:
-        """What is added to a count x."""
-        forms = {"add": "{:g}", "poisson": "Poisson({:g})", "proportional": "Poisson({:g}x)"}
-        return forms[self.kind].format(self.amount)
-
-    @property
     def name(self) -> str:
-        return f"{self.region.capitalize()} + {self.increment}"
+        changes = {
+            "add": f"{self.amount:g} counts more",
+            "poisson": f"about {self.amount:g} counts more",
+            "proportional": f"about {self.amount + 1:g} times the counts",
+        }
+        return f"{self.region} genes, {changes[self.kind]}"
 
 
 class Design(NamedTuple):
     recipe: Recipe
     size: int
     """The number of crafted genes."""
+    group: str = "common"
 
     @property
     def region(self) -> str:
         return self.recipe.region
 
     @property
+    def percent(self) -> int:
+        return GROUPS[self.group]
+
+    @property
     def id(self) -> str:
-        return f"{self.region}-{self.recipe.kind}-{self.size}"
+        suffix = "" if self.group == "common" else f"-{self.group}"
+        return f"{self.region}-{self.recipe.kind}-{self.size}{suffix}"
 
     @property
     def name(self) -> str:
-        return f"{self.recipe.name}, {self.size} genes"
+        return f"{self.size} {self.recipe.name}, in a {self.group} group"
 
 
-REGIONS = {"sparse": Region(0.9, inf), "medium": Region(0.45, 0.55), "dense": Region(-inf, 0.1)}
+REGIONS = {
+    "sparse": Region(0.9, inf, "detected in under 10% of the host's cells"),
+    "medium": Region(0.45, 0.55, "detected in about half of the host's cells"),
+    "dense": Region(-inf, 0.1, "detected in over 90% of the host's cells"),
+}
 
 RECIPES = (
     Recipe("sparse", "poisson", 0.5),
@@ -59,4 +71,12 @@ RECIPES = (
     Recipe("dense", "proportional", 1.5),
 )
 
-DESIGNS = {each.id: each for each in (Design(recipe, size) for recipe in RECIPES for size in SIZES)}
+_DESIGNS = (Design(recipe, size, group) for group, recipe, size in product(GROUPS, RECIPES, SIZES))
+DESIGNS = {design.id: design for design in _DESIGNS}
+
+PAPERS_DESIGNS = {
+    name: design
+    for name, design in DESIGNS.items()
+    if design.group == "common" and design.size >= 50
+}
+"""The 24 of Liu et al. 2025."""

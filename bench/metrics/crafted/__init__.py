@@ -1,1 +1,1 @@
-"""Whether a set of genes shows a crafted group of cells: MultiK, DiProPerm and recovery."""
+"""Whether a set of genes shows a crafted group: separation, MultiK, DiProPerm and recovery."""

@@ -10,6 +10,14 @@ class CraftedMetric(Card):
 
 _METRICS = (
     CraftedMetric(
+        id="separation",
+        name="Separation",
+        description="The share of a crafted cell's ten nearest neighbours that are crafted too, in "
+        "30 principal components of the selected genes. It is scaled so that 0 is chance, and 1 a "
+        "group that stands wholly apart.",
+        weakness="It doesn't ask whether the real cell types stay apart.",
+    ),
+    CraftedMetric(
         id="k_low",
         name="MultiK, low resolution",
         description="The smallest number of clusters that is both frequent and stable over "

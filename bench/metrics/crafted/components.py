@@ -1,4 +1,4 @@
-"""The space that MultiK and DiProPerm work in."""
+"""The space that separation, MultiK and DiProPerm work in."""
 
 import numpy as np
 from scipy import sparse

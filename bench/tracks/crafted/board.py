@@ -40,7 +40,9 @@ class CraftedBoard:
         `k_error` is the distance of `k_low` from `k_true`.
         """
         wide = self.scores.pivot(index="job", columns="metric", values="value")
-        jobs = self.jobs[["job", "design", "method", "method_type", "status", "note"]]
+        jobs = self.jobs[self.jobs["route"].isna()][
+            ["job", "design", "method", "method_type", "status", "note"]
+        ]
         values = jobs.join(wide.reindex(columns=list(METRICS)), on="job")
         return values.assign(k_error=(values["k_low"] - values["k_true"]).abs())
 

@@ -12,10 +12,14 @@ from bench.tracks.crafted.protocol import SUBSAMPLES
 def crafted(
     options: RunOptions,
     dataset: Annotated[
-        list[str] | None, repeatable("ID_OR_FILE", "Default: the two published ones.")
+        list[str] | None, repeatable("ID_OR_FILE", "Default: the three published ones.")
     ] = None,
     method: Annotated[
-        list[str] | None, repeatable("ID", "A selector. Default: the published nine.")
+        list[str] | None,
+        repeatable(
+            "ID",
+            "A selector. Default: those that need no labels; with --host, less the four slowest.",
+        ),
     ] = None,
     host: Annotated[
         str | None, typer.Option(metavar="TYPE", help="The cell type to craft: a uniform one.")
@@ -29,8 +33,25 @@ def crafted(
     ] = None,
     design: Annotated[
         list[str] | None,
-        repeatable("ID", "Such as medium-add-50. Default: all. The uncrafted base always runs."),
+        repeatable("ID", "Such as medium-add-50 or medium-add-50-rare. Default: all."),
     ] = None,
+    repeats: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=100,
+            metavar="N",
+            help="Measure separation on N samples of the cells, each crafted anew. Default: 5, "
+            "the fewest that can show a real lead; 3 on the published bases.",
+        ),
+    ] = None,
+    multik: Annotated[
+        bool,
+        typer.Option(
+            help="Also score the paper's designs by MultiK and DiProPerm, which is slow. The "
+            "advice doesn't need it, and the uncrafted base is checked either way."
+        ),
+    ] = True,
     whole: Annotated[
         bool, typer.Option("--whole", help="Count the clusters among all cells, uncrafted.")
     ] = False,
@@ -48,5 +69,16 @@ def crafted(
     """
     from bench.tracks.crafted.planning import Request, run_experiments
 
-    request = Request(host, keep or (), keep_batch, design or (), whole, compare, subsamples)
-    run_experiments(request, dataset, method, options)
+    request = Request(
+        host,
+        keep or (),
+        keep_batch,
+        design or (),
+        method or (),
+        repeats,
+        multik,
+        whole,
+        compare,
+        subsamples,
+    )
+    run_experiments(request, dataset, options)

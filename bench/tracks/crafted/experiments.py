@@ -1,15 +1,13 @@
-"""What one job computes: a selector's genes in one experiment, and what they show."""
+"""What a job of the paper's view computes: MultiK and DiProPerm, on one selector's genes."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from anndata import AnnData
 
 from bench.datasets.craft import craft, crafted_label, host_genes
 from bench.datasets.designs import DESIGNS, Design
-from bench.errors import BenchError
 from bench.metrics.crafted.components import seurat_components
 from bench.metrics.crafted.diproperm import diproperm
 from bench.metrics.crafted.multik import multik
@@ -18,12 +16,11 @@ from bench.results.schema import Outcome
 from bench.runner.cost import measure
 from bench.runner.inputs import Input
 from bench.selectors.catalog import SelectorCard
-from bench.selectors.counts import Counts
+from bench.tracks.crafted.cells import Cells, base_cells, provenance
 from bench.tracks.crafted.plans import Base
-from bench.tracks.crafted.protocol import MAPPED, N_GENES, SEED, UNCRAFTED
+from bench.tracks.crafted.protocol import MAPPED, SEED, UNCRAFTED
 from bench.tracks.maps import sample_map
-from bench.tracks.outcomes import composition_table, libraries_used, versions
-from bench.tracks.selection import Selections
+from bench.tracks.outcomes import composition_table
 
 _NO_SPREAD = "Every permutation gives the same distance."
 
@@ -37,6 +34,8 @@ class Experiment:
     subsamples: int | None = None
     """Without them, MultiK is not run."""
     pair: tuple[str, str] | None = None
+
+    route = None
 
     @property
     def design(self) -> Design | None:
@@ -61,44 +60,24 @@ class Experiment:
         settings = {"base": base, "subsamples": self.subsamples, "pair": self.pair}
         return {name: value for name, value in settings.items() if value}
 
-
-def n_genes_for(card: SelectorCard) -> int | None:
-    return N_GENES if card.takes_n else None
-
-
-def compute(data: Input, experiment: Experiment, card: SelectorCard, threads: int) -> Outcome:
-    cells, selections = _set_up(data, experiment)
-    genes, selecting = measure(
-        lambda: selections.select(card, n_genes=n_genes_for(card), seed=SEED, threads=threads)
-    )
-    selected = genes["selected"].to_numpy()
-    tables, scoring = measure(lambda: _score(cells, experiment, selected, threads))
-    if experiment.base:
-        tables["composition"] = composition_table(cells.obs)
-    if experiment.base and experiment.name == UNCRAFTED:
-        profile = host_genes(cells.X[(cells.obs["label"] == experiment.base.host).to_numpy()])
-        profile = profile.assign(gene=cells.var_names).astype({"region": object})
-        tables["host_genes"] = profile[profile["host_mean"] > 0]
-        tables["genes"] = pd.DataFrame({"genes": [list(cells.var_names[selected])]})
-    return Outcome(
-        tables,
-        {
-            "seconds": selecting.seconds,
-            "cpu_seconds": selecting.cpu_seconds,
-            "scoring_seconds": scoring.seconds,
-            "device": "cpu",
-            "threads": threads,
-            "libraries": libraries_used(versions(card.libraries)),
-        },
-    )
+    def compute(self, data: Input, card: SelectorCard, threads: int) -> Outcome:
+        cells = _cells(data, self)
+        selected, selecting = cells.select(card, seed=SEED, threads=threads)
+        tables, scoring = measure(lambda: _score(cells, self, selected, threads))
+        if self.base:
+            tables["composition"] = composition_table(cells.obs)
+        if self.base and self.name == UNCRAFTED:
+            profile = host_genes(cells.counts[(cells.obs["label"] == self.base.host).to_numpy()])
+            profile = profile.assign(gene=cells.var.index).astype({"region": object})
+            tables["host_genes"] = profile[profile["host_mean"] > 0]
+            tables["genes"] = pd.DataFrame({"genes": [list(cells.var.index[selected])]})
+        return Outcome(tables, provenance(card, selecting, scoring, threads))
 
 
 def _score(
-    cells: AnnData, experiment: Experiment, selected: np.ndarray, threads: int
+    cells: Cells, experiment: Experiment, selected: np.ndarray, threads: int
 ) -> dict[str, pd.DataFrame]:
-    if selected.sum() < 2:
-        raise BenchError(f"A PCA needs 2 genes, and the selector gave {selected.sum()}.")
-    expression = Counts.of(cells.X).log_cp10k.matrix()[:, selected]
+    expression = cells.expression(selected)
     groups = cells.obs["crafted_label" if experiment.design else "label"]
     values, tables = {"selected": selected.sum(), "k_true": groups.nunique()}, {}
     if experiment.subsamples:
@@ -123,18 +102,8 @@ def _score(
 
 
 @lru_cache(maxsize=1)
-def _load(data: Input) -> AnnData:
-    return data.load()
-
-
-@lru_cache(maxsize=1)
-def _set_up(data: Input, experiment: Experiment) -> tuple[AnnData, Selections]:
-    """The experiment's cells, which all of its selectors share."""
-    cells = dataset = _load(data)
-    if base := experiment.base:
-        cells = dataset[base.holds(dataset.obs)]
-        if design := experiment.design:
-            cells = craft(cells, design, label="label", host=base.host, seed=SEED)
-    cells = cells[:, cells.X.getnnz(axis=0) > 0].copy()
-    cells.uns = {"species": dataset.uns.get("species")}
-    return cells, Selections(cells)
+def _cells(data: Input, experiment: Experiment) -> Cells:
+    cells = whole = base_cells(data, experiment.base)
+    if experiment.base and experiment.design:
+        cells = craft(whole, experiment.design, label="label", host=experiment.base.host, seed=SEED)
+    return Cells(cells, whole.uns)

@@ -6,17 +6,27 @@ from dataclasses import dataclass
 from bench.datasets.designs import DESIGNS
 from bench.errors import BenchError, unknown
 from bench.runner.inputs import Input
+from bench.runner.run import split_by_stored
 from bench.runner.task import Task
-from bench.selectors.catalog import selector_card
+from bench.selectors.catalog import SelectorCard, selector_card, selector_cards
 from bench.terminal.output import say
 from bench.terminal.run import Run
 from bench.terminal.run_options import RunOptions
 from bench.tracks.crafted.board import crafted_boards
 from bench.tracks.crafted.choosing import check_size, choose_base, known_labels
-from bench.tracks.crafted.jobs import experiments_of, refuse_mixing, tasks
+from bench.tracks.crafted.jobs import Study, refuse_mixing, tasks
 from bench.tracks.crafted.plans import Plan, published_plans
-from bench.tracks.crafted.protocol import SELECTORS, TRACK, UNCRAFTED
+from bench.tracks.crafted.protocol import (
+    PUBLISHED_REPEATS,
+    RANDOM,
+    REPEATS,
+    SELECTORS,
+    SLOW_SELECTORS,
+    TRACK,
+    UNCRAFTED,
+)
 from bench.tracks.crafted.terminal import show_remarks
+from bench.tracks.crafted.workload import say_workload
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,9 @@ class Request:
     keep: Sequence[str]
     keep_batch: str | None
     designs: Sequence[str]
+    methods: Sequence[str]
+    repeats: int | None
+    multik: bool
     whole: bool
     compare: tuple[str, str] | None
     subsamples: int
@@ -39,26 +52,46 @@ class Request:
             raise BenchError("--keep and --keep-batch describe a base. Name its host with --host.")
         if self.host is None and self.designs and (self.whole or self.compare):
             raise BenchError("--design needs a base. Name its host with --host.")
+        if self.repeats == 0 and not self.multik:
+            raise BenchError("--repeats 0 and --no-multik leave nothing to measure. Drop one.")
 
 
-def run_experiments(
-    request: Request, datasets: list[str] | None, methods: list[str] | None, options: RunOptions
-) -> None:
-    selectors = [selector_card(name) for name in dict.fromkeys(methods or SELECTORS)]
+def run_experiments(request: Request, datasets: list[str] | None, options: RunOptions) -> None:
+    named = [selector_card(name) for name in dict.fromkeys(request.methods)]
     run = Run(TRACK, datasets or list(published_plans()), options)
-    experiments = {
-        data.id: experiments_of(_plan(data, request), request.subsamples, request.designs)
-        for data in run.inputs
-    }
+    studies = {data.id: _study(data, request, named) for data in run.inputs}
 
     def tasks_to_store(inputs: list[Input]) -> list[Task]:
-        refuse_mixing(wanted := tasks(inputs, experiments, selectors), run.store)
+        refuse_mixing(wanted := tasks(inputs, studies), run.store)
         return wanted
 
+    if request.host is not None:
+        pending, _ = split_by_stored(tasks_to_store(run.inputs), run.store)
+        for data in run.inputs:
+            say_workload(data, studies[data.id], [task.job for task in pending])
     run.complete(tasks_to_store)
     for board in crafted_boards(run.store.read_all()) if not options.dry_run else []:
-        if board.dataset in experiments:
+        if board.dataset in studies:
             show_remarks(board)
+
+
+def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
+    plan, is_own = _plan(data, request), request.host is not None
+    selectors = named or [
+        card
+        for card in selector_cards().values()
+        if "labels" not in card.sees and not (is_own and card.id in SLOW_SELECTORS)
+    ]
+    papers = named or list(map(selector_card, SELECTORS))
+    if not (request.multik and plan.multik):
+        plan = plan.model_copy(update={"multik": False})
+        # The check of the base is MultiK too, so it is kept to the paper's selectors.
+        papers = papers if plan.whole or plan.pairs else [c for c in papers if c.id in SELECTORS]
+    # Every selector is set against random genes.
+    selectors = list({card.id: card for card in [*selectors, selector_card(RANDOM)]}.values())
+    usual = REPEATS if is_own else PUBLISHED_REPEATS
+    repeats = usual if request.repeats is None else request.repeats
+    return Study(plan, selectors, papers, request.subsamples, repeats, request.designs)
 
 
 def _plan(data: Input, request: Request) -> Plan:
@@ -68,7 +101,8 @@ def _plan(data: Input, request: Request) -> Plan:
     if host is None and not request.whole and not pair:
         if not (plan := published_plans().get(data.id)):
             raise BenchError(f"Say what to do with {data.id}: give --host, --whole or --compare.")
-        return Plan(base=plan.base) if request.designs else plan
+        only_base = request.designs or not request.multik
+        return Plan(base=plan.base, multik=plan.multik) if only_base else plan
     obs = data.read().obs
     if request.whole:
         check_size(len(obs))

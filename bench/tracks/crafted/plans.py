@@ -28,6 +28,8 @@ class Plan(Record):
     base: Base | None = None
     reason: str = ""
     """Why the base is what it is."""
+    multik: bool = True
+    """Whether MultiK and DiProPerm score the paper's designs on the base."""
     whole: bool = False
     """Whether MultiK is also run on all of the dataset's cells."""
     pairs: tuple[tuple[str, str], ...] = ()

@@ -25,3 +25,13 @@ blood-sorted:
   pairs:
     - [CD4+/CD25 T Reg, CD4+/CD45RO+ Memory]
     - [CD19+ B, CD4+/CD25 T Reg]
+
+pancreas-tumour:
+  base:
+    host: Ductal - CRISP3 high/centroacinar like
+    labels: [Cancer clone B, Ductal - CRISP3 high/centroacinar like, T cells & NK cells]
+  reason: >-
+    A tumour, beside two healthy tissues. Its largest cell type, from one sample, has enough cells
+    for a rare group of over 20. The other three ductal types resemble the host, and the two cancer
+    clones each other, so the base keeps the larger clone and the largest immune type.
+  multik: false
