@@ -73,6 +73,7 @@ def tasks(inputs: Sequence[Input], studies: Mapping[str, Study]) -> list[Task]:
             (SEED,),
             experiment.metrics,
             group=data.id,
+            shares=experiment.name,
         )
         for data in inputs
         for experiment, card in studies[data.id].trials()

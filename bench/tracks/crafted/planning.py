@@ -70,9 +70,11 @@ def run_experiments(request: Request, datasets: list[str] | None, options: RunOp
         for data in run.inputs:
             say_workload(data, studies[data.id], [task.job for task in pending])
     run.complete(tasks_to_store)
-    for board in crafted_boards(run.store.read_all()) if not options.dry_run else []:
-        if board.dataset in studies:
-            show_remarks(board)
+    # A shard has only some of the designs.
+    if not options.dry_run and not options.shard:
+        for board in crafted_boards(run.store.read_all()):
+            if board.dataset in studies:
+                show_remarks(board)
 
 
 def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
@@ -88,7 +90,7 @@ def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
         # The check of the base is MultiK too, so it is kept to the paper's selectors.
         papers = papers if plan.whole or plan.pairs else [c for c in papers if c.id in SELECTORS]
     # Every selector is set against random genes.
-    selectors = list({card.id: card for card in [*selectors, selector_card(RANDOM)]}.values())
+    selectors = [*(card for card in selectors if card.id != RANDOM), selector_card(RANDOM)]
     usual = REPEATS if is_own else PUBLISHED_REPEATS
     repeats = usual if request.repeats is None else request.repeats
     return Study(plan, selectors, papers, request.subsamples, repeats, request.designs)

@@ -5,17 +5,37 @@ from typing import Any
 import pandas as pd
 
 from bench.datasets.designs import DESIGNS, REGIONS
+from bench.report.wording import counted
 from bench.results.load import TrackResults
+from bench.results.store import Store
 from bench.terminal.output import NO_VALUE, interval, number, say, show_table
-from bench.tracks.crafted.board import CraftedBoard, crafted_boards
+from bench.tracks.crafted.advice import ON_YOURS, Advice
+from bench.tracks.crafted.board import (
+    CraftedBoard,
+    crafted_boards,
+    published_separations,
+    skipped_designs,
+)
+from bench.tracks.crafted.separation import KINDS, OVERALL, Question
+
+_AGAINST_RANDOM = {"better": "better", "worse": "worse", "unclear": "no clear gap"}
 
 
 def show_boards(results: TrackResults) -> list[pd.DataFrame]:
-    return list(map(show_board, crafted_boards(results.tables)))
+    """The answers come first, and the paper's view after them all."""
+    boards = crafted_boards(results.tables)
+    sources = Store(results.folder, results.track).sources()
+    for board in boards:
+        if board.separations.contests and not board.is_published:
+            _show_separations(board.dataset, Advice(board.separations, sources.get(board.dataset)))
+    if published := published_separations(boards):
+        _show_separations(", ".join(published.values["dataset"].unique()), Advice(published))
+        say(f"To find out on yours: {ON_YOURS}\n")
+    return list(map(show_board, boards))
 
 
 def show_board(board: CraftedBoard) -> pd.DataFrame:
-    """Returns the rows for `--out`."""
+    """The paper's view. Returns the rows for `--out`."""
     if len(board.standings):
         _show_standings(board)
     show_remarks(board)
@@ -26,27 +46,63 @@ def show_board(board: CraftedBoard) -> pd.DataFrame:
 
 
 def show_remarks(board: CraftedBoard) -> None:
+    if skipped := skipped_designs(board.separations.jobs):
+        count = counted(sum(map(len, skipped.values())), "design")
+        say(f"{board.dataset}: separation skipped {count}. {' '.join(skipped)}")
     for reason, designs in board.skipped.items():
-        say(f"{board.dataset}: skipped {', '.join(designs)}. {reason}")
+        say(f"{board.dataset}: MultiK skipped {', '.join(designs)}. {reason}")
     if board.caveat:
         say(f"{board.dataset}: {board.caveat}")
 
 
+def _show_separations(title: str, advice: Advice) -> None:
+    say("\n".join([f"Which genes for {title}?", *advice.answers, advice.reliability()]))
+    if selection := advice.selection:
+        say("\n  ".join(selection))
+    say("\n".join([advice.evidence, *advice.failures, ""]))
+
+    contests = advice.separations.contests
+    kinds = [kind for kind in KINDS if kind in contests]
+
+    def value(question: Question, method: str) -> str:
+        contest = contests[question]
+        mark = "*" * (contest.has_verdicts and method in contest.best)
+        return number(contest.standings["mean"].get(method, float("nan"))) + mark
+
+    show_table(
+        "Mean separation: 0 is chance, and 1 a group wholly apart. * is tied for best",
+        ["#", "Selector", "All", "Against random", *(", ".join(k).capitalize() for k in kinds)],
+        (
+            (
+                number(row.position, 0),
+                row.Index,
+                value(OVERALL, row.Index),
+                _AGAINST_RANDOM.get(row.against_random, NO_VALUE),
+                *(value(kind, row.Index) for kind in kinds),
+            )
+            for row in advice.separations.standings.astype({"position": float}).itertuples()
+        ),
+    )
+
+
 def _show_standings(board: CraftedBoard) -> None:
     designs = board.ranks["design"].nunique()
+    say(f"{board.dataset}, in the paper's view: {board.headline(board.designs)}")
     show_table(
-        f"{board.dataset}, {board.settings['subsamples']} subsamples. Mean rank; lower is better",
-        ["#", "Selector", "Rank", "95% interval", *map(str.capitalize, REGIONS), "Designs"],
+        f"MultiK ({board.settings['subsamples']} subsamples) and DiProPerm. Mean rank; lower is "
+        "better",
+        ["#", "Selector", "Rank", "95% interval", "Tier", *map(str.capitalize, REGIONS), "Designs"],
         (
             (
                 number(row.position, 0),
                 row.method,
                 number(row.mean_rank),
                 interval(row.low, row.high),
+                number(row.tier, 0),
                 *(number(getattr(row, region)) for region in REGIONS),
                 f"{row.designs}/{designs}",
             )
-            for row in board.standings.astype({"position": float}).itertuples()
+            for row in board.standings.astype({"position": float, "tier": float}).itertuples()
         ),
     )
 

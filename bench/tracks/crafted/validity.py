@@ -32,11 +32,12 @@ class BaseCheck:
         if self.invalid:
             counts = " or ".join(map(str, sorted(set(self.found.values()))))
             return (
-                "The test is invalid here, so there is no ranking. With nothing crafted, the base "
-                f"has {self.cell_types} cell types, but no selector finds that many clusters: they "
-                f"find {counts}. One more cluster would therefore say nothing of the crafted "
-                "cells. Choose a uniform host and distinct cell types with --host, --keep and "
-                "--keep-batch, and another folder with --results."
+                "The test is invalid here, so there is no ranking by MultiK and DiProPerm. With "
+                f"nothing crafted, the base has {self.cell_types} cell types, but no selector "
+                f"finds that many clusters: they find {counts}. One more cluster would therefore "
+                "say nothing of the crafted cells. For that ranking, choose a uniform host and "
+                "distinct cell types with --host, --keep and --keep-batch, and another folder with "
+                "--results."
             )
         if self.failed:
             counts = ", ".join(f"{selector} ({k})" for selector, k in self.failed.items())
