@@ -15,6 +15,7 @@ from bench.ranking.means import mean_standings, settled
 from bench.ranking.ranks import field_of, metric_ranks
 from bench.ranking.tiers import Ranking
 from bench.report.headline import Headline, headline
+from bench.report.wording import counted
 from bench.tracks.crafted.advice import ON_YOURS
 from bench.tracks.crafted.plans import Base, published_plans
 from bench.tracks.crafted.protocol import UNCRAFTED
@@ -107,7 +108,7 @@ class CraftedBoard:
         if self.invalid or self.separations.contests:
             selectors = self.jobs[["method", "method_type"]].drop_duplicates()
             others = selectors[~selectors["method"].isin(table["method"])]
-            table = pd.concat([table, others], ignore_index=True)
+            table = pd.concat([table.astype({"designs": "Int64"}), others], ignore_index=True)
         if self.separations.contests:
             table = table.join(self.separations.table, on="method")
             table = table.sort_values(["position", f"{OVERALL.id}_position"], kind="stable")
@@ -130,9 +131,15 @@ class CraftedBoard:
         return [design for design in DESIGNS if design in scored]
 
     @property
-    def skipped(self) -> dict[str, list[str]]:
-        """The designs that were tried and that the host can't supply, by reason."""
-        return skipped_designs(self.values)
+    def skips(self) -> list[str]:
+        """Says how many designs each measure tried that the host can't supply, and why."""
+        tried = {"Separation": self.separations.jobs, "MultiK": self.values}
+        reasons = {measure: _unsupplied(jobs) for measure, jobs in tried.items()}
+        return [
+            f"{measure} skipped {counted(len(own), 'design')}. {' '.join(own.unique())}"
+            for measure, own in reasons.items()
+            if len(own)
+        ]
 
     @property
     def zero_fractions(self) -> pd.Series:
@@ -169,14 +176,11 @@ def published_separations(boards: Iterable[CraftedBoard]) -> Separations | None:
     return Separations(pd.concat(jobs), pd.concat(repeats)) if ours else None
 
 
-def skipped_designs(jobs: pd.DataFrame) -> dict[str, list[str]]:
-    """By reason, the designs in which every job is undefined."""
+def _unsupplied(jobs: pd.DataFrame) -> pd.Series:
+    """The reason, for each design in which every job is undefined."""
     tried = jobs["design"][jobs["status"] != "undefined"]
-    reasons = jobs[~jobs["design"].isin(tried)].groupby("design")["note"].last()
-    skipped: dict[str, list[str]] = {}
-    for design in (each for each in DESIGNS if each in reasons):
-        skipped.setdefault(reasons[design], []).append(design)
-    return skipped
+    jobs = jobs[jobs["design"].isin(DESIGNS) & ~jobs["design"].isin(tried)]
+    return jobs.groupby("design")["note"].last()
 
 
 def difference_in_settings(parameters: Iterable[str]) -> str | None:

@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 
 from bench.datasets.designs import DESIGNS, REGIONS
-from bench.report.wording import counted
 from bench.results.load import TrackResults
 from bench.results.store import Store
 from bench.terminal.output import NO_VALUE, interval, number, say, show_table
@@ -14,7 +13,6 @@ from bench.tracks.crafted.board import (
     CraftedBoard,
     crafted_boards,
     published_separations,
-    skipped_designs,
 )
 from bench.tracks.crafted.separation import KINDS, OVERALL, Question
 
@@ -46,13 +44,8 @@ def show_board(board: CraftedBoard) -> pd.DataFrame:
 
 
 def show_remarks(board: CraftedBoard) -> None:
-    if skipped := skipped_designs(board.separations.jobs):
-        count = counted(sum(map(len, skipped.values())), "design")
-        say(f"{board.dataset}: separation skipped {count}. {' '.join(skipped)}")
-    for reason, designs in board.skipped.items():
-        say(f"{board.dataset}: MultiK skipped {', '.join(designs)}. {reason}")
-    if board.caveat:
-        say(f"{board.dataset}: {board.caveat}")
+    for remark in filter(None, [*board.skips, board.caveat]):
+        say(f"{board.dataset}: {remark}")
 
 
 def _show_separations(title: str, advice: Advice) -> None:

@@ -96,7 +96,10 @@ def _presets(dataset: CraftedView) -> Iterator[Preset]:
 
     def preset(name: str, label: str, chosen: list[str]) -> Preset:
         table = crafted_standings(ranks[ranks["design"].isin(chosen)]).set_index("method")
-        return dataset.layout(designs).preset(name, label, chosen, table)
+        table["tier"] = dataset.board.ranking(chosen).standings["tier"]
+        return dataset.layout(designs).preset(
+            name, label, chosen, table, dataset.board.headline(chosen)
+        )
 
     yield preset("all", "All designs", designs)
     for region in REGIONS:

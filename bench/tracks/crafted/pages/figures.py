@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bench.datasets.designs import DESIGNS, RECIPES, REGIONS, SIZES
+from bench.datasets.designs import DESIGNS, PAPERS_DESIGNS, RECIPES, REGIONS
 from bench.report.maps import maps_json
 from bench.report.plot import Plot, Scale, Series, round_ticks
 from bench.report.wording import counted
@@ -40,7 +40,7 @@ def z_plots(dataset: CraftedView) -> dict[str, Plot]:
     # The paper's selectors keep their colours from page to page.
     palette = list(dict.fromkeys([*PAPERS_SELECTORS, *ranked]))
     colours = {each: palette.index(each) % len(PAPERS_SELECTORS) for each in ranked}
-    plots = {}
+    plots, ticks = {}, sorted({design.size for design in PAPERS_DESIGNS.values()})
     for recipe in RECIPES:
         if designs := [each for each in dataset.board.designs if DESIGNS[each].recipe == recipe]:
             zs = dataset.layout(designs).matrix(dataset.board.values, "Z")
@@ -49,7 +49,7 @@ def z_plots(dataset: CraftedView) -> dict[str, Plot]:
                 Series(row.name, colours.get(row.id), sizes, own)
                 for row, own in zip(dataset.selectors.values(), zs, strict=True)
             ]
-            axes = Scale("Crafted genes", SIZES, log=True), Scale("Z", round_ticks(zs))
+            axes = Scale("Crafted genes", ticks, log=True), Scale("Z", round_ticks(zs))
             plots[recipe.name] = Plot(*axes, series, joined=True)
     return plots
 

@@ -34,7 +34,7 @@ def compare(boards: list[CraftedBoard]) -> list[tuple[str, list[Evidence | None]
 
 def _papers_part(board: CraftedBoard) -> CraftedBoard:
     """Where the test is invalid, the crafted designs are no evidence for or against anything."""
-    jobs = board.jobs[board.jobs["method"].isin(PAPERS_SELECTORS)]
+    jobs = board.jobs[board.jobs["method"].isin(PAPERS_SELECTORS) & board.jobs["route"].isna()]
     return replace(board, jobs=jobs[~jobs["design"].isin(DESIGNS)] if board.invalid else jobs)
 
 

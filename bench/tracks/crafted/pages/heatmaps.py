@@ -26,7 +26,9 @@ def ranks_by_region(dataset: CraftedView) -> Heatmap:
     placed = standings["position"].notna().to_numpy()[:, None]
     levels = np.apply_along_axis(shades, 0, np.where(placed, -values, np.nan))
     rows = [
-        heading._replace(detail="" if whole else f"on only {counted(designs, 'design')}")
+        heading._replace(
+            detail=heading.detail or ("" if whole else f"on only {counted(designs, 'design')}")
+        )
         for heading, whole, designs in zip(
             _rows(dataset), placed, standings["designs"], strict=False
         )
@@ -38,7 +40,10 @@ def ranks_by_region(dataset: CraftedView) -> Heatmap:
 def by_design(dataset: CraftedView) -> dict[str, Heatmap]:
     """By metric."""
     designs = dataset.board.designs
-    columns = [Heading(DESIGNS[d].recipe.name, detail=f"{DESIGNS[d].size} genes") for d in designs]
+    columns = [
+        Heading(DESIGNS[d].recipe.name.capitalize(), detail=f"{DESIGNS[d].size} genes")
+        for d in designs
+    ]
     tables = {
         "k_low": _cluster_counts(dataset, designs),
         "Z": _separations(dataset, designs),

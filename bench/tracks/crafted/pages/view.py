@@ -9,8 +9,10 @@ from bench.report.explorer.layout import Layout
 from bench.report.explorer.model import Row
 from bench.report.page import selector_url, slug
 from bench.report.wording import dataset_name
+from bench.results.schema import UserFile
+from bench.tracks.crafted.advice import Advice
 from bench.tracks.crafted.board import CraftedBoard
-from bench.tracks.crafted.plans import Base, published_plans
+from bench.tracks.crafted.plans import published_plans
 
 URL = "crafted-results/"
 
@@ -18,6 +20,7 @@ URL = "crafted-results/"
 @dataclass(frozen=True)
 class CraftedView:
     board: CraftedBoard
+    source: UserFile | None = None
 
     @property
     def name(self) -> str:
@@ -27,15 +30,15 @@ class CraftedView:
     def url(self) -> str:
         return f"{URL}{slug(self.board.dataset)}/"
 
-    @property
-    def base(self) -> Base | None:
-        return Base(**self.board.settings["base"]) if "base" in self.board.settings else None
+    @cached_property
+    def advice(self) -> Advice | None:
+        separations = self.board.separations
+        return Advice(separations, self.source) if separations.contests else None
 
     @property
     def reason(self) -> str:
         """Why the base was chosen, if it is the published one."""
-        plan = published_plans().get(self.board.dataset)
-        return plan.reason if plan and plan.base == self.base else ""
+        return published_plans()[self.board.dataset].reason if self.board.is_published else ""
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -45,8 +48,12 @@ class CraftedView:
 
     @cached_property
     def selectors(self) -> dict[str, Row]:
-        """By id, in the order of the leaderboard, the unranked last."""
-        jobs = self.board.jobs.drop_duplicates("method").set_index("method")
+        """Those of the paper's view by id, in its order, the unranked last."""
+        jobs = (
+            self.board.jobs[self.board.jobs["route"].isna()]
+            .drop_duplicates("method")
+            .set_index("method")
+        )
         jobs = jobs.sort_values("method_type", key=lambda types: types == "control", kind="stable")
         return {
             selector: Row(
@@ -55,6 +62,7 @@ class CraftedView:
                 url=selector_url(selector),
                 type=jobs.at[selector, "method_type"],
                 ranked=jobs.at[selector, "method_type"] != "control",
+                in_field=jobs.at[selector, "method_type"] != "control",
             )
             for selector in [*self.board.standings["method"], *jobs.index]
         }
@@ -63,7 +71,9 @@ class CraftedView:
     def tallies(self) -> dict[str, tuple[int, int]]:
         """How often the ranked selectors find the true k, and beat the Z of random genes."""
         values = self.board.values
-        ranked = values.merge(self.board.ranks[["design", "method"]])
+        ranked = values[values["method_type"] != "control"].merge(
+            self.board.ranks[["design", "method"]]
+        )
         chance = values[values["method"] == "random"].dropna(subset="Z")
         paired = ranked.merge(chance[["design", "Z"]], on="design", suffixes=("", "_random"))
         return {
@@ -76,5 +86,5 @@ class CraftedView:
 
     def gaps(self, metric: str) -> pd.DataFrame:
         """The rows of `scores` in which a metric has no value."""
-        scores = self.board.scores
+        scores = self.board.scores[self.board.scores["route"].isna()]
         return scores[(scores["metric"] == metric) & (scores["status"] != "ok")]
