@@ -5,7 +5,7 @@ from anndata import AnnData, read_h5ad
 from scipy import sparse, stats
 
 from bench.datasets.craft import craft, craft_file, host_genes
-from bench.datasets.designs import DESIGNS, RECIPES, SIZES, Design
+from bench.datasets.designs import DESIGNS, PAPERS_DESIGNS, RECIPES, SIZES, Design
 from bench.errors import BenchError, NotApplicable
 
 HOSTS, OTHERS = 541, 60
@@ -27,7 +27,7 @@ def crafted_with(cells, design, **options):
 
 
 def test_the_designs_are_the_papers():
-    assert len(DESIGNS) == 24
+    assert (len(DESIGNS), len(PAPERS_DESIGNS)) == (72, 24)
     assert [recipe.name for recipe in RECIPES] == [
         "Sparse + Poisson(0.5)",
         "Medium + 2",

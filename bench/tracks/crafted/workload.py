@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bench.datasets.craft import host_genes
 from bench.datasets.designs import DESIGNS
+from bench.report.wording import counted
 from bench.results.schema import Job
 from bench.runner.inputs import Input
 from bench.terminal.output import say
@@ -31,13 +32,17 @@ def say_workload(data: Input, study: Study, pending: Sequence[Job]) -> None:
         designs = len({job.design for job in repeated})
         cells = min(SAMPLE_SHARE * in_base.sum(), LARGEST_SAMPLE)
         say(
-            f"Separation: {selectors} selectors × {designs} designs × {study.repeats} repeats, "
+            f"Separation: {counted(selectors, 'selector')} × {counted(designs, 'design')} × "
+            f"{counted(study.repeats, 'repeat')}, "
             f"{_roughly(len(repeated) * study.repeats * _REPEAT_SECONDS, cells)}."
         )
     if counting := len(jobs) - len(repeated):
         time = _roughly(counting * study.subsamples * _SUBSAMPLE_SECONDS, in_base.sum())
         skip = " The advice doesn't need it: --no-multik keeps only its check of the base."
-        say(f"MultiK: {counting} jobs, {time}." + skip * (study.plan.multik and bool(repeated)))
+        say(
+            f"MultiK: {counted(counting, 'job')}, {time}."
+            + skip * (study.plan.multik and bool(repeated))
+        )
 
 
 def _roughly(seconds_per_1000: float, cells: float) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy.stats import rankdata
 
-from bench.datasets.designs import DESIGNS
+from bench.datasets.designs import PAPERS_DESIGNS
 from bench.errors import BenchError
 from bench.results.schema import Job, Outcome
 from bench.results.store import Store
@@ -67,6 +67,7 @@ def test_ties_share_their_places_and_what_is_missing_ranks_last():
         "b": (1.5, 2),
         "no-z": (3, 3.5),
         "broken": (4, 3.5),
+        "random": (1.5, 0.5),
     }
 
 
@@ -84,7 +85,7 @@ def test_a_design_with_no_value_counts_for_nobody():
 def test_a_selector_that_lacks_designs_displaces_nobody():
     field = [(design, *row) for design in (SPARSE, DENSE) for row in [("a", 0, 5), ("b", 1, 3)]]
     ranks = design_ranks(values(*field, (SPARSE, "new", 0, 4)))
-    assert places(ranks, SPARSE) == {"a": (1, 1), "b": (2, 2), "new": (1.5, 2)}
+    assert places(ranks, SPARSE) == {"a": (1, 1), "b": (2, 2), "new": (1, 1.5)}
     assert crafted_standings(ranks)["position"].tolist() == [1, 2, pd.NA]
 
 
@@ -93,7 +94,7 @@ def test_the_overall_rank_is_the_mean_of_scipys_48():
     errors, zs = random.integers(3, size=(24, 8)), random.normal(size=(24, 8)).round(1)
     rows = [
         (design, str(method), errors[at, method], zs[at, method])
-        for at, design in enumerate(DESIGNS)
+        for at, design in enumerate(PAPERS_DESIGNS)
         for method in range(8)
     ]
     table = crafted_standings(design_ranks(values(*rows).sample(frac=1, random_state=0)))

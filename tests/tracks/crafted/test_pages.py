@@ -120,7 +120,7 @@ def test_an_invalid_test_shows_its_values_and_no_ranking(tmp_path):
     for page in (overview, own):
         assert "The test is invalid here" in page.html()
         assert "Mean rank" not in page.html()
-    assert 'id="separation"' in own.html()
+    assert 'id="diproperm"' in own.html()
     assert not any(name.endswith("explorer.json") for name in own.files)
     tested = [claim for claim, [evidence] in compare(boards_in(tmp_path)) if evidence]
     assert len(tested) == 2
