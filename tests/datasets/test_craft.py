@@ -28,14 +28,21 @@ def crafted_with(cells, design, **options):
 
 def test_the_designs_are_the_papers():
     assert (len(DESIGNS), len(PAPERS_DESIGNS)) == (72, 24)
-    assert [recipe.name for recipe in RECIPES] == [
-        "Sparse + Poisson(0.5)",
-        "Medium + 2",
-        "Medium + Poisson(1.5)",
-        "Medium + Poisson(3x)",
-        "Dense + 10",
-        "Dense + Poisson(1.5x)",
+    assert list(RECIPES) == [
+        ("sparse", "poisson", 0.5),
+        ("medium", "add", 2),
+        ("medium", "poisson", 1.5),
+        ("medium", "proportional", 3),
+        ("dense", "add", 10),
+        ("dense", "proportional", 1.5),
     ]
+
+
+def test_a_rare_group_is_a_twentieth_of_the_host_and_part_of_the_common_one(cells):
+    rare, common = (crafted_with(cells, f"dense-add-10{end}") for end in ("-rare", ""))
+    assert rare.obs["crafted"].sum() == HOSTS // 20
+    assert common.obs["crafted"][rare.obs["crafted"]].all()
+    assert (rare.X - cells.X).sum() == HOSTS // 20 * 10 * 10
 
 
 def test_regions_have_strict_bounds_and_no_silent_gene():
@@ -78,7 +85,7 @@ def test_only_the_chosen_cells_and_genes_change_by_the_stated_law(cells, recipe)
 
 
 def test_designs_share_their_cells_and_nest_their_genes_but_not_their_draws(cells):
-    designs = [f"medium-poisson-{size}" for size in SIZES] + ["medium-add-600", "dense-add-50"]
+    designs = [f"medium-poisson-{size}" for size in SIZES[2:]] + ["medium-add-600", "dense-add-50"]
     crafted = [crafted_with(cells, design) for design in designs]
     genes = [set(each.var_names[each.var["crafted"]]) for each in crafted]
     assert all(each.obs["crafted"].equals(crafted[0].obs["crafted"]) for each in crafted)

@@ -92,9 +92,10 @@ class Advice:
         method = placed[0]
         jobs = separations.jobs[separations.jobs["method"] == method]
         tested = json.loads(jobs["parameters"].iloc[0])
-        genes = separations.values["selected"][separations.values["method"] == method].median()
-        if genes != genes:  # Every job failed.
+        sizes = separations.values["selected"][separations.values["method"] == method].dropna()
+        if sizes.empty:  # Every job failed.
             return None
+        genes = sizes.median()
         words = ["bench", "select", self.source.path if self.source else "my.h5ad"]
         words += ["--method", tested.get("named", method)]
         words += ["-n", str(tested["n_genes"])] if tested["n_genes"] else []

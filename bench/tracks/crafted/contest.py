@@ -14,6 +14,12 @@ from bench.ranking.tiers import Ranking
 from bench.tracks.crafted.protocol import RANDOM
 
 _ONE_METRIC = Families({"separation": "all"}, {"all": 1})
+SHARED = 0.0
+"""The share of the data that `Repeats` is told the repeats have in common.
+
+They overlap in their cells, but most of their spread is the luck of each crafting, which is new
+every time and so averages out. benchmarks/crafted_verdicts.py tests the leads on other cells.
+"""
 
 
 @dataclass(frozen=True)
@@ -28,8 +34,6 @@ class Contest:
     values: pd.Series
     """By dataset, repeat and selector."""
     controls: Collection[str]
-    share: float
-    """Of a base's cells, in each repeat."""
 
     @cached_property
     def standings(self) -> pd.DataFrame:
@@ -96,7 +100,7 @@ class Contest:
 
     def _repeats(self, methods: list[str]) -> Repeats:
         values = self._by_unit[self._by_unit.index.isin(methods, level="method")]
-        return Repeats(values.to_frame("separation"), _ONE_METRIC, self.share)
+        return Repeats(values.to_frame("separation"), _ONE_METRIC, SHARED)
 
     def _tiers_over_repeats(self) -> pd.Series:
         """Each tier is those that are tied with the best of the rest."""

@@ -134,8 +134,4 @@ class Separations:
         keys = ["dataset", "repeat", "method"]
         by_kind = rows.groupby([*keys, "group", "region"])["separation"].mean()
         controls = set(self.jobs["method"][self.jobs["method_type"] == "control"])
-        return Contest(by_kind.groupby(keys).mean(), controls, self._share)
-
-    @cached_property
-    def _share(self) -> float:
-        return self.repeats["share"][self.repeats["job"].isin(self.jobs["job"])].max()
+        return Contest(by_kind.groupby(keys).mean(), controls)
