@@ -9,8 +9,8 @@ from bench.ranking.tiers import RELIABLE
 from bench.ranking.words import listed
 from bench.report.wording import counted, number
 from bench.results.schema import UserFile
-from bench.tracks.crafted.protocol import RANDOM, SAMPLE_SHARE
-from bench.tracks.crafted.separation import BY_GROUP, OVERALL, Question, Separations
+from bench.tracks.crafted.protocol import ALL_GENES, RANDOM, SAMPLE_SHARE
+from bench.tracks.crafted.separation import BY_GROUP, KINDS, OVERALL, Question, Separations
 
 ON_YOURS = "bench run crafted --dataset my.h5ad --label cell_type --host TYPE --no-multik"
 _MOST_NAMED = 8
@@ -24,9 +24,10 @@ class Advice:
 
     @property
     def answers(self) -> list[str]:
-        """For any group, and then for a common and a rare one, if both were tested."""
+        """For any group, for a common and a rare one if both were tested, and their limits."""
         groups = [each for each in BY_GROUP if each in self.separations.contests]
-        return list(map(self.answer, [OVERALL, *groups] if len(groups) > 1 else groups))
+        answers = map(self.answer, [OVERALL, *groups] if len(groups) > 1 else groups)
+        return list(filter(None, [*answers, self.limits()]))
 
     def answer(self, question: Question) -> str:
         contest = self.separations.contests[question]
@@ -46,6 +47,30 @@ class Advice:
             f"For {question.name}, {verdict}: separation {reached}, against "
             f"{number(means[RANDOM])} for random genes. {self._against_random(question)}"
         ).strip()
+
+    def limits(self, question: Question = OVERALL) -> str:
+        """Where the question's first selector is not the best, and whether selecting helps at all."""
+        contests = self.separations.contests
+        if not (first := contests[question].placed[:1]):
+            return ""
+        better: dict[str, list[str]] = {}
+        for kind in (each for each in KINDS if question.group in ("", each.group)):
+            if (
+                kind in contests
+                and contests[kind].has_verdicts
+                and first[0] not in contests[kind].best
+            ):
+                better.setdefault(contests[kind].best[0], []).append(kind.name)
+        sentences = [
+            f"{self.named([rival])} does better than {self.named(first)} on {listed(kinds)}."
+            for rival, kinds in better.items()
+        ]
+        means = contests[question].standings["mean"]
+        if ALL_GENES in contests[question].complete and means[ALL_GENES] >= means[first[0]]:
+            sentences.append(
+                f"Keeping all genes gives {number(means[ALL_GENES])}, which no selector exceeds."
+            )
+        return " ".join(sentences)
 
     def named(self, methods: list[str]) -> str:
         # Some names hold a comma.
@@ -79,8 +104,8 @@ class Advice:
         return (
             f"This rests on {counted(designs, 'planted signal')}, and "
             f"{counted(separations.n_repeats, 'repeat')} {where}, each with up to "
-            f"{SAMPLE_SHARE:.0%} of the cells and a new crafting. It covers other cells of these "
-            "samples, and not other donors or other kinds of signal."
+            f"{SAMPLE_SHARE:.0%} of the cells and a new crafting. It covers other signals of "
+            "these kinds in these samples, and not other donors."
         )
 
     @property

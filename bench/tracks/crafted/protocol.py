@@ -19,7 +19,7 @@ PAPERS_SELECTORS = (
     *("seurat-vst", "seurat-disp", "scry", "hippo"),
     *("gof-pp", "gof-qq", "gof-wdist-mean", "gof-wdist-med"),
 )
-RANDOM = "random"
+RANDOM, ALL_GENES = "random", "all"
 SELECTORS = (*PAPERS_SELECTORS, RANDOM)
 # These take longer than all the others together, so a user's own base gets them only by name.
 SLOW_SELECTORS = ("anticor", "dubstepr", "scpnmf", "scsegindex")

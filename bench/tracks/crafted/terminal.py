@@ -68,7 +68,7 @@ def _show_separations(title: str, advice: Advice) -> None:
         (
             (
                 number(row.position, 0),
-                row.Index,
+                row.Index + " (lacks some results)" * (not row.complete),
                 value(OVERALL, row.Index),
                 _AGAINST_RANDOM.get(row.against_random, NO_VALUE),
                 *(value(kind, row.Index) for kind in kinds),

@@ -74,7 +74,15 @@ def test_equals_tie_and_a_control_is_never_the_answer():
         r"For a rare group, (Scry and Hippo|Hippo and Scry) are tied for best: separation "
         r"0\.\d\d( to 0\.\d\d)?, against 0\.\d\d for random genes\. 2 of the 3 selectors beat "
         r"random genes\.",
-        Advice(found).answers[-1],
+        Advice(found).answer(Question("rare")),
+    )
+    assert Advice(found).answers[-1].startswith("Keeping all genes gives 0.9")
+
+
+def test_the_advice_says_where_its_selector_falls_short():
+    levels = {"scry": lambda design: 0.9 * (design.group == "common"), "osca": 0.3, "random": 0}
+    assert Advice(separations(rows(levels))).limits() == (
+        "Osca does better than Scry on a rare group marked by sparse genes."
     )
 
 
