@@ -49,7 +49,7 @@ class Advice:
         ).strip()
 
     def limits(self, question: Question = OVERALL) -> str:
-        """Where the question's first selector is not the best, and whether selecting helps at all."""
+        """Where the question's first selector falls short, and whether selecting helps at all."""
         contests = self.separations.contests
         if not (first := contests[question].placed[:1]):
             return ""
