@@ -1,7 +1,7 @@
 """Do the crafted track's leads hold on other cells?
 
 Each published base is cut in two, and each half is run as a user's file would be. A lead that one
-half calls real is then looked up in the other. It takes about three CPU minutes.
+half calls real is then looked up in the other. It takes about a CPU minute.
 """
 
 import sys

@@ -1,7 +1,7 @@
 """The cells of an experiment, and the work on them that all its selectors share."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,8 @@ class Cells:
 
     def select(self, card: SelectorCard, *, seed: int, threads: int) -> tuple[np.ndarray, Cost]:
         """Marks the selected genes."""
-        options = {"n_genes": n_genes_for(card), "seed": seed, "threads": threads}
-        genes, cost = measure(lambda: self._selections.select(card, **options))
+        select = partial(self._selections.select, seed=seed, threads=threads)
+        genes, cost = measure(lambda: select(card, n_genes=n_genes_for(card)))
         return genes["selected"].to_numpy(), cost
 
     def expression(self, selected: np.ndarray) -> sparse.csr_matrix:
