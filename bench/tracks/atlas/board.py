@@ -144,6 +144,10 @@ class RouteBoard:
             judged = self.repeats.standings_under(ranks)
             tiers = (2 - judged["tied_with_best"]).astype("Int64")
             places = places.assign(low=judged["low"], high=judged["high"], tier=tiers)
+        if STANDARD in places.index:
+            # Among so many, some leads pass a test of their own by chance. Tiers allow for that.
+            alike = (places["tier"] == places.at[STANDARD, "tier"]).fillna(False)
+            places.loc[alike & places["verdict"].isin(["better", "worse"]), "verdict"] = "unclear"
         entries = self.entries.index
         places = places.reindex([self.twins.get(each, each) for each in entries]).set_axis(entries)
         table = self.entries.join(places.rename(columns=RANKS)).assign(

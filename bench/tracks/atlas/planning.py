@@ -21,7 +21,7 @@ from bench.tracks.atlas.jobs import stored_fingerprint, tasks
 from bench.tracks.atlas.protocol import REPEAT_SHARE, TRACK
 from bench.tracks.atlas.trials import Trial, with_repeats
 
-_SECONDS_A_CELL = 0.002
+_SECONDS_A_CELL = 0.001
 """Roughly what selecting, fitting Symphony and scoring take together, on one core."""
 
 

@@ -51,7 +51,7 @@ def _badges(view: AtlasView, entry: str) -> list[str]:
 
 def _advise(view: AtlasView, board: RouteBoard) -> None:
     say(f"{view.name}, along {route_name(board.route)}\n")
-    for sentence in answer(view, board):
+    for sentence in answer(view, board).sentences:
         say(sentence)
     if step := command(view, board):
         say(": ".join(step))

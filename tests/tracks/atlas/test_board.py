@@ -11,6 +11,7 @@ from pytest import approx
 from bench.metrics.atlas.catalog import SCORED
 from bench.results.load import load_results
 from bench.results.schema import UserFile
+from bench.tracks.atlas.board import STANDARD
 from bench.tracks.atlas.download import standings_table
 from bench.tracks.atlas.pages import advice
 from bench.tracks.atlas.pages.explorer import explorer_of
@@ -23,7 +24,7 @@ STUDIES = ("skin", "cell-lines", "marrow-aml", "brain-oligo", "worm-embryo")
 
 
 def said(view, board):
-    return " ".join(advice.answer(view, board))
+    return " ".join(advice.answer(view, board).sentences)
 
 
 def test_the_rank_by_hand():
@@ -82,14 +83,14 @@ def test_a_contribution_is_never_the_advice(badges, position):
     view, board = runs.read({"theirs": badges})
     assert board.standings["position"].fillna(0)["theirs"] == position
     assert set(board.n_repeats.values()) == {1}
-    assert advice.answer(view, board)[0] == "Use Highest mean, and 2,000 genes."
+    assert advice.answer(view, board).gist == "Use Highest mean, and 2,000 genes."
     assert ("theirs [community, rescored]" in said(view, board)) == bool(position)
 
 
 def test_where_datasets_disagree_the_advice_says_so():
     runs = Runs()
     for index, dataset in enumerate(STUDIES):
-        runs.on(dataset, *["symphony"], low=0.2 + index % 2 * 0.4, high=0.6 - index % 2 * 0.4)
+        runs.on(dataset, low=0.2 + index % 2 * 0.4, high=0.6 - index % 2 * 0.4)
     view, board = runs.add("mean", 2000, 0.8).read()
     assert "depends on the dataset" in said(view, board)
     assert advice.command(view, board)[1].startswith("bench run atlas --dataset my.h5ad")
@@ -125,7 +126,7 @@ def own_runs():
 @pytest.mark.parametrize("repeats", [0, 4])
 def test_too_few_repeats_name_no_winner(repeats):
     view, board = own_runs().repeat(range(1, repeats + 1)).read()
-    assert advice.answer(view, board)[0] == "No selector can be called best here."
+    assert advice.answer(view, board).gist == "No selector can be called best here."
     assert "--repeats 5" in said(view, board) and advice.command(view, board) is None
     assert board.standings["tier"].isna().all() and board.is_one_fit == (not repeats)
 
@@ -135,7 +136,7 @@ def test_a_users_advice_names_the_tie_a_size_and_the_command():
     text = said(view, board)
     assert text.startswith("Use scanpy seurat by batch, and 500 genes.")
     assert "[supervised] and scanpy seurat by batch (500 genes) are tied for best." in text
-    assert "With 2,000 genes it is clearly behind." in text
+    assert "With 2,000 genes, the same selector is clearly behind." in text
     # One lucky fit must not beat those that were repeated.
     assert "leaves out 1 selector" in text and pd.isna(board.standings.at["osca@2000", "position"])
 
@@ -168,6 +169,8 @@ def test_no_one_metric_moves_a_published_first_place_out_of_the_top_tier():
     board = atlas_views(load_results(RESULTS, "atlas"))[0].boards[0]
     first, contest = board.ranking.placed[0], board.contest
     assert board.ranking.has_tiers
+    tied = board.standings[board.standings["tier"] == board.standings.at[STANDARD, "tier"]]
+    assert not tied["verdict"].isin(["better", "worse"]).any()
     for metric in SCORED:
         without = replace(board)
         vars(without)["contest"] = replace(contest, values=contest.values.drop(columns=metric))

@@ -4,14 +4,17 @@ import json
 import shlex
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
-from bench.ranking.repeats import FEWEST_REPEATS
+from bench.ranking.families import AGGREGATE
+from bench.ranking.repeats import FEWEST_REPEATS, Repeats
+from bench.ranking.tiers import Ranking
 from bench.ranking.words import best_sentence, listed
 from bench.report.headline import headline
 from bench.report.selectors import CONTROL, SUPERVISED
-from bench.report.wording import counted, dataset_name, route_name
+from bench.report.wording import counted, dataset_name, number, route_name
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import RANKS, RouteBoard
 from bench.tracks.atlas.pages.view import AtlasView
@@ -32,15 +35,26 @@ _MOST_NAMED = 8
 _READING_OPTIONS = ("--cells", "--layer", "--rows")
 
 
-def answer(view: AtlasView, board: RouteBoard) -> list[str]:
-    """Which selector to use, with how many genes, and how firm that is. The gist comes first."""
+class Advice(NamedTuple):
+    gist: str
+    """Which selector to use, and with how many genes."""
+    verdict: list[str]
+    """Who ties for best, and how firm that is."""
+    details: list[str]
+
+    @property
+    def sentences(self) -> list[str]:
+        return list(filter(None, [self.gist, *self.verdict, *self.details]))
+
+
+def answer(view: AtlasView, board: RouteBoard) -> Advice:
     if board.placed.empty:
-        return ["No selector has a score on every dataset."]
+        return Advice("No selector has a score on every dataset.", [], [])
     if len(board.datasets) > 1:
-        said = _over_datasets(view, board)
-    else:
-        said = _over_repeats(view, board) if board.repeats else _undecided(board)
-    return list(filter(None, said))
+        return _over_datasets(view, board)
+    if board.repeats:
+        return _over_repeats(view, board, board.repeats)
+    return Advice("No selector can be called best here.", list(_why_undecided(board)), [])
 
 
 def recommended(view: AtlasView, board: RouteBoard) -> str | None:
@@ -65,7 +79,7 @@ def command(view: AtlasView, board: RouteBoard) -> tuple[str, str] | None:
     words = [source.path, "--method", json.loads(job["parameters"]).get("named", job["method"])]
     words += ["-n", f"{job['n_genes']:.0f}"] * pd.notna(job["n_genes"])
     words += source.arguments(*used, *_READING_OPTIONS)
-    return "For its genes", f"bench select {shlex.join(words)} --out genes.csv"
+    return "To get the genes", f"bench select {shlex.join(words)} --out genes.csv"
 
 
 def trade(board: RouteBoard, entry: str) -> str:
@@ -78,7 +92,7 @@ def trade(board: RouteBoard, entry: str) -> str:
     return ", but ".join(said) or "middling at everything"
 
 
-def _over_datasets(view: AtlasView, board: RouteBoard) -> Iterator[str]:
+def _over_datasets(view: AtlasView, board: RouteBoard) -> Advice:
     said = headline(
         board.ranking,
         partial(view.marked, board),
@@ -86,52 +100,52 @@ def _over_datasets(view: AtlasView, board: RouteBoard) -> Iterator[str]:
         contributed=list(board.contest.contributed),
         entry="selector",
     )
-    yield from _start_with(view, board, sure=board.ranking.reliable)
-    yield from (said.answer, _random_too(board), said.reliability)
-    if len(ranks := size_ranks(board)) > 1 and len(shared := ranks.dropna(axis=1).mean()):
-        each = ranks.idxmin(axis=1)
-        yield (
-            f"Over the {len(ranks)} datasets on which several sizes were tried, "
-            f"{shared.idxmin():,.0f} genes ranked best."
-        )
-        if each.nunique() > 1:
-            yield f"One dataset's best was anywhere from {each.min():,.0f} to {each.max():,.0f}."
+    gist, why = _pick(view, board, sure=board.ranking.reliable)
+    return Advice(
+        gist, [said.answer, said.reliability], [why, _random_too(board), _best_size(board)]
+    )
 
 
-def _over_repeats(view: AtlasView, board: RouteBoard) -> Iterator[str]:
+def _over_repeats(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Advice:
     placed, [count] = board.placed, board.n_repeats.values()
     tied = [view.marked(board, entry) for entry in placed.index[placed["tier"].isin([1])]]
-    behind = placed["tier"].isin([2]).sum()
-    yield from _start_with(view, board, sure=behind > 0)
-    if behind:
-        yield best_sentence(tied, _MOST_NAMED)
-        yield f"{counted(behind, 'other is', 'others are')} clearly behind."
+    if behind := placed["tier"].isin([2]).sum():
+        verdict = [
+            best_sentence(tied, _MOST_NAMED),
+            f"{counted(behind, 'other is', 'others are')} clearly behind.",
+        ]
     else:
-        yield f"All {len(tied)} are tied for best: none has a real lead."
-    yield _random_too(board)
+        verdict = [
+            f"All {len(tied)} selectors are tied for best: none has a real lead.",
+            f"More repeats can show a smaller lead: run again with --repeats {2 * count}."
+            * (count == FEWEST_REPEATS),
+        ]
+    gist, why = _pick(view, board, sure=behind > 0)
+    details = [why, _random_too(board)]
     if view.collection.own:
-        yield _other_sizes(view, board)
+        details.append(_other_sizes(view, board))
         if left := (board.distinct["position"].isna() & (board.distinct["datasets"] > 0)).sum():
-            yield f"This leaves out {counted(left, 'selector')} with no repeats."
-    yield (
-        f"The verdict rests on {count} repeats, each on {REPEAT_SHARE:.0%} of the cells. It covers "
-        f"other cells of these samples, with this query and {route_name(board.route)}. It does not "
-        "cover other donors."
-    )
-    if not behind and count == FEWEST_REPEATS:
-        yield f"More repeats can show a smaller lead: run again with --repeats {2 * count}."
+            verdict.append(f"This leaves out {counted(left, 'selector')} with no repeats.")
+    agreement = number(Ranking(repeats.ranks[AGGREGATE]).agreement)
+    details += [
+        f"The verdict rests on {count} repeats, each on {REPEAT_SHARE:.0%} of the cells.",
+        "The orders in two halves of the repeats, which share most cells, have a correlation of "
+        f"{agreement}.",
+        f"It covers other cells of these samples, with this query and {route_name(board.route)}. "
+        "It does not cover other donors.",
+    ]
+    return Advice(gist, verdict, details)
 
 
-def _undecided(board: RouteBoard) -> Iterator[str]:
+def _why_undecided(board: RouteBoard) -> Iterator[str]:
     [count] = board.n_repeats.values()
-    yield "No selector can be called best here."
     if count:
         yield (
             f"It takes {FEWEST_REPEATS} repeats to tell a real lead from luck, and the selectors "
             f"have {count} in common."
         )
     else:
-        yield "Each was fitted once, and another fit can move a selector across most of the field."
+        yield "With no repeats, another fit could move a selector across most of the field."
     if board.collection.own:
         yield (
             f"For a verdict, give the same bench run atlas command again, with --repeats "
@@ -139,27 +153,41 @@ def _undecided(board: RouteBoard) -> Iterator[str]:
         )
 
 
-def _start_with(view: AtlasView, board: RouteBoard, *, sure: bool) -> Iterator[str]:
+def _pick(view: AtlasView, board: RouteBoard, *, sure: bool) -> tuple[str, str]:
+    """Which selector and how many genes, and why."""
     if not (entry := recommended(view, board)):
-        return
+        return "Only controls and selectors that need cell types have a position.", ""
     row = board.standings.loc[entry]
     name = view.heading("method", row["method"]).name.replace(", ", " ")
     size = f"{row['n_genes']:,.0f} genes"
     if pd.isna(row["n_genes"]):
         size = f"the number of genes that it chooses (about {row['genes']:,.0f})"
-    yield f"{'Use' if sure else 'As a first try, use'} {name}, and {size}."
-    among = " of the selectors run here that need no cell types" * int(row["position"] > 1)
-    behind = ", though it is clearly behind the best" * bool(
-        pd.notna(row["tier"]) and row["tier"] > 1
+    why = f"{name} has the best mean rank"
+    if row["position"] > 1:
+        why += ", apart from controls, contributed lists and selectors that need cell types"
+    if is_behind := pd.notna(row["tier"]) and row["tier"] > 1:
+        why += ", though it is clearly behind the best"
+    verb = "Use" if sure and not is_behind else "As a first try, use"
+    return f"{verb} {name}, and {size}.", f"{why}. It is {trade(board, entry)}."
+
+
+def _best_size(board: RouteBoard) -> str:
+    ranks = size_ranks(board)
+    if len(ranks) < 2 or (shared := ranks.dropna(axis="columns").mean()).empty:
+        return ""
+    each = ranks.idxmin(axis="columns")
+    span = f", but one dataset's best was anywhere from {each.min():,.0f} to {each.max():,.0f}"
+    return (
+        f"Over the {len(ranks)} datasets on which several sizes were tried, "
+        f"{shared.idxmin():,.0f} genes ranked best{span * (each.nunique() > 1)}."
     )
-    yield f"It has the best mean rank{among}{behind}. It is {trade(board, entry)}."
 
 
 def _random_too(board: RouteBoard) -> str:
     tied = board.placed[board.placed["tier"].isin([1])]
     if not len(random := tied.index[tied["method"] == "random"]):
         return ""
-    return f"That includes random genes, which are {trade(board, random[0])}."
+    return f"Even random genes are tied for best: they are {trade(board, random[0])}."
 
 
 def _other_sizes(view: AtlasView, board: RouteBoard) -> str:
@@ -170,7 +198,7 @@ def _other_sizes(view: AtlasView, board: RouteBoard) -> str:
     if rows.empty:
         return "No other number of genes was tried. To compare some, add -n 500 -n 2000 -n 5000."
     return " ".join(
-        f"With {listed(f'{size:,.0f}' for size in own['n_genes'])} genes it is "
+        f"With {listed(f'{size:,.0f}' for size in own['n_genes'])} genes, the same selector is "
         f"{'tied for best too' if tier == 1 else 'clearly behind'}."
         for tier, own in rows.groupby("tier")
     )

@@ -29,7 +29,7 @@ Notes = dict[int, list[Note]]
 
 def explorer_of(view: AtlasView, board: RouteBoard) -> Explorer:
     standings = board.distinct
-    known = standings.drop(columns=[] if len(board.datasets) > 1 else ["verdict"])
+    ends = np.append(board.ranks[AGGREGATE], standings[["low", "high"]].dropna())
     return Explorer(
         name=f"cellboard-atlas-{slug(board.collection.id)}-{slug(board.route)}",
         unit="dataset",
@@ -40,8 +40,8 @@ def explorer_of(view: AtlasView, board: RouteBoard) -> Explorer:
         units=[_unit(board, dataset) for dataset in board.datasets],
         columns=[*_overall(view, board), *_by_category(board), *_coverage(board)],
         layers={"categories": "Category ranks", "scaled": "Scaled metrics", "raw": "Raw metrics"},
-        presets=[_layout(board).preset("all", "All datasets", board.datasets, known)],
-        scale=(1, max(2, len(board.contest.field))),
+        presets=[_layout(board).preset("all", "All datasets", board.datasets, standings)],
+        scale=(np.floor(ends.min()) - 1, np.ceil(ends.max()) + 1),
         failure="has no position, or ranks last on that metric",
     )
 
@@ -87,8 +87,8 @@ def _overall(view: AtlasView, board: RouteBoard) -> Iterator[Column]:
             "Lead over Cell Ranger",
             OVERALL_GROUP,
             f"Places ahead of the baseline {view.rows[STANDARD].name}, with wins–ties–losses "
-            "over datasets. It is real only if the paired difference's 95% interval excludes 0. "
-            "Each lead is tested alone, so a few may pass by chance.",
+            "over datasets. It is real only if the paired difference's 95% interval excludes 0, "
+            "and the two are not in the same tier.",
             _matrix(board, board.ranks, "lead"),
             kind="lead",
             digits=1,
@@ -127,6 +127,25 @@ def _by_category(board: RouteBoard) -> Iterator[Column]:
             layer="categories",
             notes=_for_all(board, gaps, dict.fromkeys(empty, "It has no metric that counts here.")),
         )
+    yield from _by_metric(board, groups)
+
+
+def _by_metric(board: RouteBoard, groups: dict[str, Group]) -> Iterator[Column]:
+    """Scaled values, each category's led by its score, and then raw values."""
+    gaps = _gaps(board)
+    scores = {
+        key: Column(
+            key,
+            "Score",
+            group,
+            f"{group.name}: the mean of its scaled metrics.",
+            _matrix(board, board.table, key),
+            digits=2,
+            layer="scaled",
+            notes=gaps,
+        )
+        for key, group in groups.items()
+    }
     dropped = list(map(board.dropped, board.datasets))
     narrow = board.counting[board.counting["width"] < NARROW_RANGE]
     raw = keyed(raw_values(board.ranked(board.collection.scores)))
@@ -137,6 +156,8 @@ def _by_category(board: RouteBoard) -> Iterator[Column]:
         by_metric = dict(iter(rows.groupby("metric")))
         for metric in SCORED:
             card = METRICS[metric]
+            if layer == "scaled" and card.family in scores:
+                yield scores.pop(card.family)
             is_narrow = layer == "scaled" and metric in set(narrow["metric"])
             yield Column(
                 metric,

@@ -48,7 +48,7 @@ def by_rank(values: np.ndarray) -> np.ndarray:
 def among(board: RouteBoard) -> Callable[[np.ndarray], np.ndarray]:
     """Shades for ranks: blue in the better half of the board's field, and orange in the worse."""
     middle = (len(board.contest.field) + 1) / 2
-    return lambda ranks: up_to(middle)(middle - ranks)
+    return lambda ranks: up_to(middle * 2 / 3)(middle - ranks)
 
 
 def unshaded(values: np.ndarray) -> np.ndarray:
