@@ -165,9 +165,9 @@ def _pick(view: AtlasView, board: RouteBoard, *, sure: bool) -> tuple[str, str]:
     why = f"{name} has the best mean rank"
     if row["position"] > 1:
         why += ", apart from controls, contributed lists and selectors that need cell types"
-    if is_behind := pd.notna(row["tier"]) and row["tier"] > 1:
+    if pd.notna(row["tier"]) and row["tier"] > 1:
         why += ", though it is clearly behind the best"
-    verb = "Use" if sure and not is_behind else "As a first try, use"
+    verb = "Use" if sure else "As a first try, use"
     return f"{verb} {name}, and {size}.", f"{why}. It is {trade(board, entry)}."
 
 
