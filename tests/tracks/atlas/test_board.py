@@ -149,6 +149,16 @@ def test_a_users_advice_names_the_tie_a_size_and_the_command():
     )
 
 
+def test_those_that_tie_overall_are_told_apart_by_category():
+    runs = Runs().on("mine", unseen=np.nan, low=0.2, high=0.21)
+    runs.add("mean", 500, 0.5, batch=0.9, bio=0.3, unseen=np.nan)
+    runs.add("osca", 500, 0.5, batch=0.3, bio=0.9, unseen=np.nan)
+    view, board = runs.repeat(range(1, 6), noise=0.001).read()
+    assert set(board.placed.index[board.placed["tier"] == 1]) == {"mean@500", "osca@500"}
+    assert "Clearly behind at keeping biology: Highest mean (500 genes), " in said(view, board)
+    assert "Clearly behind at mixing batches: OSCA (500 genes), " in said(view, board)
+
+
 def test_a_failed_repeat_is_a_defeat():
     runs = own_runs().repeat(range(1, 6))
     for row in runs.rows["repeats"]:

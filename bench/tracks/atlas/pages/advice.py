@@ -3,11 +3,13 @@
 import json
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
+from bench.metrics.atlas.catalog import METRICS, SCORED
 from bench.ranking.families import AGGREGATE
 from bench.ranking.repeats import FEWEST_REPEATS, Repeats
 from bench.ranking.tiers import Ranking
@@ -121,7 +123,7 @@ def _over_repeats(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Advic
             * (count == FEWEST_REPEATS),
         ]
     gist, why = _pick(view, board, sure=behind > 0)
-    details = [why, _random_too(board)]
+    details = [why, _random_too(board), *_behind_by_category(view, board, repeats)]
     if view.collection.own:
         details.append(_other_sizes(view, board))
         if left := (board.distinct["position"].isna() & (board.distinct["datasets"] > 0)).sum():
@@ -135,6 +137,19 @@ def _over_repeats(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Advic
         "It does not cover other donors.",
     ]
     return Advice(gist, verdict, details)
+
+
+def _behind_by_category(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Iterator[str]:
+    """Selectors that tie overall may still differ in what they trade."""
+    judged = board.standings.loc[repeats.values.index.unique("entry")]
+    for category, words in _IN_WORDS.items():
+        values = repeats.values[[each for each in SCORED if METRICS[each].family == category]]
+        if values.isna().all(axis=None):
+            continue
+        ranks = judged[RANKS[category]].sort_values()
+        tied = replace(repeats, values=values).unbeaten(ranks)
+        if behind := [view.marked(board, entry) for entry in ranks.index[~tied]]:
+            yield f"Clearly behind at {words}: {listed(behind)}."
 
 
 def _why_undecided(board: RouteBoard) -> Iterator[str]:
