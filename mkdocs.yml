@@ -48,12 +48,17 @@ plugins:
       contributions: contributions
       # Every page in docs/ joins the manual. These come first, in this order.
       manual:
+        - tutorial.md
         - usage.md
+        - embedding.md
+        - comparing.md
         - files.md
         - scib.md
         - selectors.md
         - pretrained.md
+        - scfoundry.md
         - cluster.md
+        - filling.md
         - site.md
         - contributing.md
         - adding.md
