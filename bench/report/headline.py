@@ -58,9 +58,12 @@ def _answer(ranking: Ranking, name: Callable[[str], str], entry: str, unit: str)
         return f"{best[0]} is the only {entry} with a position."
     if not ranking.has_tiers:
         first = [name(each) for each in placed if ranking.standings.at[each, "position"] == 1]
+        evidence = counted(ranking.n_units, unit)
+        if ranking.n_groups < ranking.n_units:
+            evidence += f" from {counted(ranking.n_groups, 'study', 'studies')}"
         return (
             f"{listed(first, _MOST_NAMED)} {'comes' if len(first) == 1 else 'come'} first on "
-            f"{counted(ranking.n_units, unit)}, which is too little evidence to call a lead real."
+            f"{evidence}, which is too little evidence to call a lead real."
         )
     if len(best) == 1:
         return f"{best[0]} is best, and its lead is real."

@@ -67,7 +67,7 @@ def rendered(checkout):
 
 
 def test_the_example_is_ranked_and_passes_the_check(example):
-    assert re.search(r"\d +root-svd +zero-shot, community", example[1])
+    assert re.search(r"– +root-svd +zero-shot, community .* would be no\. \d", example[1])
     assert "Contributions: 1. Errors: 0." in example[1]
 
 
@@ -104,12 +104,12 @@ def test_badges_from_submission_to_a_later_edit(checkout, made_up, web_root, ser
     assert publish("edited")[1] == ["community"]
 
 
-def test_a_community_method_is_marked_wherever_it_is_called_best(checkout):
+def test_typed_scores_win_nothing(checkout):
     scores = pd.read_csv(checkout / SCORES)
     scores.assign(value=1.0).to_csv(checkout / SCORES, index=False)
     pages = rendered(checkout)
-    assert re.search(r'<h2><a href="method/root-svd/">Root SVD</a>\s*<span class="badge', pages[""])
-    assert "Best here: <b>Root SVD (community)</b>" in pages["tissue/"]
+    assert "Root SVD" not in pages["tissue/"]
+    assert "Root SVD" not in re.search(r"<p data-answer.*", pages[""])[0]
     assert not [url for url, html in pages.items() if re.search(r"\bnan\b|<NA>|NaT", html)]
 
 

@@ -29,8 +29,6 @@ class Row:
     """The name of what a `lead` column compares it with, if anything."""
     in_field: bool = True
     """Whether it is in the board's `field_of`. If not, it has a position in no view."""
-    lead_counts: str = ""
-    """Says which units its lead counts, if not all."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from bench.report.explorer.model import Explorer, listed
 from bench.report.page import as_json
 from bench.report.wording import VERDICTS
 
-_OF_A_ROW = ("id", "name", "type", "ranked", "baseline", "in_field", "lead_counts")
+_OF_A_ROW = ("id", "name", "type", "ranked", "baseline", "in_field")
 
 
 def explorer_files(

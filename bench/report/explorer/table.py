@@ -158,11 +158,7 @@ def _tally(column: Column, row: Row, values: list[float], n_units: int) -> Cell:
     signs = [(value > 0) - (value < 0) for value in values]
     record = "–".join(str(signs.count(sign)) for sign in (1, 0, -1))
     mean = round(sum(values) / len(values), 9)
-    detail = (
-        f"{record} vs {row.baseline} {row.lead_counts}".strip()
-        if n_units > 1
-        else f"vs {row.baseline}"
-    )
+    detail = f"{record} vs {row.baseline}" if n_units > 1 else f"vs {row.baseline}"
     return Cell(signed(mean, column.digits), detail=detail, value=mean)
 
 

@@ -12,10 +12,10 @@ from bench.report.headline import Headline, headline
 from bench.results.grouping import OWN_COLLECTION, of_datasets
 from bench.results.load import Tables, TrackResults, by_collection
 from bench.tracks.embedding.comparison.verdict import RANKED, Verdict
-from bench.tracks.embedding.ranking import dataset_ranks, mean_over_seeds
+from bench.tracks.embedding.ranking import dataset_ranks, mean_over_seeds, with_batches
 from bench.tracks.embedding.selections import Selection, presets, questions
 
-ON_YOUR_DATA = "bench run embedding --dataset FILE --label KEY --batch KEY"
+ON_YOUR_DATA = "bench run embedding --dataset FILE --label KEY"
 
 _TABLES = ("scores", "repeats", "jobs", "labels", "maps", "composition")
 
@@ -98,10 +98,11 @@ class EmbeddingBoard:
         )
 
     def headline(self, selection: Selection, results: TrackResults) -> Headline:
+        command = ON_YOUR_DATA + " --batch KEY" * bool(with_batches(selection.ranks))
         return headline(
             selection.ranking,
             lambda method: results.marked(method, self.names[method]),
-            command="" if self.collection == OWN_COLLECTION else ON_YOUR_DATA,
+            command="" if self.collection == OWN_COLLECTION else command,
             contributed=set(results.badges),
             unit="tissue",
         )

@@ -59,7 +59,7 @@ def presets(ranks: pd.DataFrame, questions: list[Selection]) -> Iterator[Selecti
     human = kind("human", "Human only", lambda card: card.species == "human")
     everything = ranks["dataset"].nunique()
     choices = [
-        [None, *(each for each in alternatives if 1 < len(each.datasets) < everything)]
+        [*(each for each in alternatives if 1 < len(each.datasets) < everything), None]
         for alternatives in (questions, [technical], [human])
     ]
     for parts in sorted((list(filter(None, own)) for own in product(*choices)), key=len)[1:]:

@@ -1,5 +1,6 @@
 """The embedding track's boards, in the terminal."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ from bench.report.wording import counted, standing
 from bench.results.load import TrackResults
 from bench.terminal.output import NO_VALUE, interval, number, say, show_table
 from bench.tracks.embedding.board import EmbeddingBoard, boards
-from bench.tracks.embedding.comparison.tables import show_verdict, verdict_text
+from bench.tracks.embedding.comparison.tables import show_scores, show_verdict, verdict_text
 from bench.tracks.embedding.selections import Selection
 
 _VERDICTS = {
@@ -24,6 +25,10 @@ def show_boards(results: TrackResults) -> list[pd.DataFrame]:
     tables = []
     for board in boards(results.tables, results.unverified):
         _show_verdicts(board)
+        datasets = board.jobs["dataset"].unique()
+        if len(datasets) == 1 and not board.verdicts:
+            names = {method: results.marked(method, name) for method, name in board.names.items()}
+            show_scores(replace(board.verdict(datasets[0]), names=names))
         if len(board.verdicts) != 1:
             show_board(board, results)
         # The columns with which `--out` was released.

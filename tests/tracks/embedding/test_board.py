@@ -95,4 +95,4 @@ def test_an_unverified_row_changes_nothing_else(honest, badges, capsys):
 def test_a_rescored_row_has_a_position_and_is_named_beside_the_answer(honest):
     pages = rendered(with_perfect_row(honest, "community", "rescored"), "tissue/")
     assert "Best here: <b>Bought (community, rescored)</b>" in pages["tissue/"]
-    assert re.search(r": scVI is best.*Bought \(community, rescored\) is at", pages["answers"])
+    assert re.search(r"<b>scVI is best.*Bought \(community, rescored\) is at", pages["answers"])

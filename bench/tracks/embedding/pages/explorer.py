@@ -50,7 +50,7 @@ def explorer_of(collection: EmbeddingView) -> Explorer:
         (layout.matrix(board.ranks, "baseline_rank") - rank.values).round(9),
         kind="lead",
         digits=2,
-        remark="places ahead",
+        remark="places ahead; Harmony: only with batches",
     )
     return Explorer(
         name=f"cellboard-embedding-{slug(board.collection)}",

@@ -71,7 +71,6 @@ def _method(
         badges=(BASELINE,) if card and card.baseline else badges,
         baseline=baseline.name if baseline and baseline.id != method_id else "",
         in_field=method_id in field,
-        lead_counts="with batches" if method_type == "integration" else "",
         summary=(described and described.summary) or "",
         facts={heading: text for heading, text in facts.items() if text},
         card=card,

@@ -135,7 +135,7 @@ function tally(column, row, values, unitCount) {
     return { value: levels[0], text: levels.map((level) => column.levels[level]).join(", ") };
   }
   const record = [1, 0, -1].map((sign) => values.filter((value) => Math.sign(value) === sign).length);
-  const detail = unitCount > 1 ? `${record.join("–")} vs ${row.baseline} ${row.lead_counts}`.trim() : `vs ${row.baseline}`;
+  const detail = `${unitCount > 1 ? `${record.join("–")} ` : ""}vs ${row.baseline}`;
   return { value: mean(values), text: signed(mean(values), column.digits), detail, record };
 }
 
