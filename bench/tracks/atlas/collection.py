@@ -131,7 +131,7 @@ def atlas_collections(results: TrackResults) -> list[ScaledCollection]:
     of_entries = ("scores", "repeats", "jobs", "labels", "genes")
     tables = {name: keyed(results.tables[name]) for name in of_entries}
     tables["composition"] = results.tables["composition"]
-    tables["jobs"] = tables["jobs"][~tables["jobs"]["job"].isin(tables["repeats"]["job"])]
+    tables["jobs"], tables["repeats"] = _apart(tables["jobs"], tables["repeats"])
     sources = Store(results.folder, results.track).sources()
     tables["genes"] = tables["genes"].assign(size=tables["genes"]["genes"].map(len))
     members: dict[tuple[bool, str], list[str]] = {}
@@ -150,6 +150,18 @@ def atlas_collections(results: TrackResults) -> list[ScaledCollection]:
         )
         for own, name in sorted(members, key=lambda key: (key != (False, "starter"), key))
     ]
+
+
+def _apart(jobs: pd.DataFrame, repeats: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The jobs on all the cells, and the repeats that were made by the same code as those.
+
+    The first release's jobs record no `code`. A run that adds repeats has found them current.
+    """
+    coded = jobs.assign(code=[json.loads(each).get("code", "") for each in jobs["parameters"]])
+    is_repeat = jobs["job"].isin(repeats["job"])
+    pairs = coded[is_repeat].merge(coded[~is_repeat], on=[*FIELD, "entry"], suffixes=("", "_now"))
+    stale = pairs["job"][(pairs["code_now"] != "") & (pairs["code"] != pairs["code_now"])]
+    return jobs[~is_repeat], repeats[~repeats["job"].isin(stale)]
 
 
 def _fields(table: pd.DataFrame) -> set[tuple[str, str]]:

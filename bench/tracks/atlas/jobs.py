@@ -86,13 +86,15 @@ def _task(data: Input, split: Split, trial: Trial) -> Task:
         "n_genes": trial.n_genes,
         "design": trial.design,
     }
+    route = route_identity(trial.route)
+    about = {"code": identity(of=[selector.parameters, selector.revision, route])}
     job = Job(
         job=identity(
             **slot,
             **parameters,
             fingerprint=fingerprint,
             revision=selector.revision,
-            route=route_identity(trial.route),
+            route=route,
             protocol=PROTOCOL_VERSION,
         ),
         track=TRACK,
@@ -101,7 +103,7 @@ def _task(data: Input, split: Split, trial: Trial) -> Task:
         method_type=selector.family,
         fingerprint=fingerprint,
         protocol=PROTOCOL_VERSION,
-        parameters=json.dumps(parameters | split.model_dump(exclude={"reason"})),
+        parameters=json.dumps(parameters | about | split.model_dump(exclude={"reason"})),
         **slot,  # type: ignore[arg-type]
     )
     return Task(

@@ -159,6 +159,13 @@ def test_those_that_tie_overall_are_told_apart_by_category():
     assert "Clearly behind at mixing batches: OSCA (500 genes), " in said(view, board)
 
 
+def test_repeats_of_a_selectors_earlier_code_dont_count():
+    runs = own_runs().repeat(range(1, 6)).add("mean", 500, 1.0)
+    runs.rows["jobs"][-1]["parameters"] = '{"code": "edited"}'
+    view, board = runs.read()
+    assert "leaves out 1 selector" in said(view, board) and "mean@500" not in board.placed.index
+
+
 def test_a_failed_repeat_is_a_defeat():
     runs = own_runs().repeat(range(1, 6))
     for row in runs.rows["repeats"]:
