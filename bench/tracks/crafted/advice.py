@@ -12,7 +12,7 @@ from bench.results.schema import UserFile
 from bench.tracks.crafted.protocol import ALL_GENES, RANDOM, SAMPLE_SHARE
 from bench.tracks.crafted.separation import BY_GROUP, KINDS, OVERALL, Question, Separations
 
-ON_YOURS = "bench run crafted --dataset my.h5ad --label cell_type --host TYPE --no-multik"
+ON_YOURS = "bench run crafted --dataset my.h5ad --label cell_type --host TYPE"
 _MOST_NAMED = 8
 
 

@@ -48,7 +48,7 @@ def crafted(
     multik: Annotated[
         bool,
         typer.Option(
-            help="Also score the paper's designs by MultiK and DiProPerm, which is slow. The "
+            help="Also score the paper's designs by MultiK and DiProPerm. The "
             "advice doesn't need it, and the uncrafted base is checked either way."
         ),
     ] = True,

@@ -8,8 +8,9 @@ import pandas as pd
 
 from bench.ranking.families import Families
 from bench.ranking.leads import verdicts
+from bench.ranking.means import positions, settled
 from bench.ranking.ranks import covering
-from bench.ranking.repeats import Repeats
+from bench.ranking.repeats import FEWEST_REPEATS, Repeats
 from bench.ranking.tiers import Ranking
 from bench.tracks.crafted.protocol import RANDOM
 
@@ -42,20 +43,22 @@ class Contest:
         A control has no position, and nor has a selector that lacks a base. With too few repeats,
         nobody has a tier. `against_random` is `better`, `worse`, `unclear` or `too few`.
         """
-        table = self._ranking.standings[["mean", "position", "tier"]]
+        tiers: pd.Series | float = float("nan")
         if self.n_bases > 1:
+            tiers = Ranking(self._by_unit, self.placed, highest_first=True).standings["tier"]
             by_unit = self._by_unit.unstack()
             leads = verdicts(by_unit.sub(by_unit[RANDOM], axis=0).stack())
         elif self.has_verdicts:
-            table = table.assign(tier=self._tiers_over_repeats())
+            tiers = self._tiers_over_repeats()
             leads = self._repeats([*self.placed, RANDOM]).leads.xs(RANDOM, level="rival")
         else:
             leads = pd.DataFrame({"verdict": "too few"}, self.placed)
-        return table.assign(against_random=leads["verdict"].reindex(self.placed))
+        table = self._means.assign(tier=tiers, against_random=leads["verdict"].reindex(self.placed))
+        return table.astype({"tier": "Int64"})
 
     @property
     def placed(self) -> list[str]:
-        return self._ranking.placed
+        return list(self._means.index[self._means["position"].notna()])
 
     @property
     def complete(self) -> pd.Index:
@@ -64,7 +67,7 @@ class Contest:
 
     @property
     def has_verdicts(self) -> bool:
-        return self._ranking.has_tiers
+        return len(self._by_unit.index.unique(0)) >= FEWEST_REPEATS and bool(self.placed)
 
     @property
     def best(self) -> list[str]:
@@ -94,9 +97,12 @@ class Contest:
         return rows.set_index([units, "method"])["value"]
 
     @cached_property
-    def _ranking(self) -> Ranking:
-        field = [each for each in self.complete if each not in self.controls]
-        return Ranking(self._by_unit, field, highest_first=True)
+    def _means(self) -> pd.DataFrame:
+        means = settled(self.values.groupby("method").mean())
+        field = means.index.isin(self.complete) & ~means.index.isin(self.controls)
+        table = pd.DataFrame({"mean": means})
+        table["position"] = positions(means.where(field), highest_first=True)
+        return table.sort_values("position", kind="stable")
 
     def _repeats(self, methods: list[str]) -> Repeats:
         values = self._by_unit[self._by_unit.index.isin(methods, level="method")]
@@ -104,7 +110,7 @@ class Contest:
 
     def _tiers_over_repeats(self) -> pd.Series:
         """Each tier is those that are tied with the best of the rest."""
-        repeats, rest = self._repeats(self.placed), -self._ranking.standings["mean"][self.placed]
+        repeats, rest = self._repeats(self.placed), -self._means["mean"][self.placed]
         tiers = pd.Series(0, self.placed, "Int64")
         while len(rest):
             tiers[rest.index] += 1

@@ -44,7 +44,7 @@ class Study:
                 )
 
     def trials(self) -> Iterator[tuple[Experiment | RepeatedDesign, SelectorCard]]:
-        """Separation first, which is quick and gives the advice. A design's selectors are
+        """Separation first, which gives the advice. A design's selectors are
         together, since they share work. Whether the host can supply it shows only when it runs.
         """
         plan, subsamples = self.plan, self.subsamples

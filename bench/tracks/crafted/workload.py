@@ -13,7 +13,7 @@ from bench.tracks.crafted.protocol import LARGEST_SAMPLE, SAMPLE_SHARE, SEPARATI
 
 # CPU seconds for 1,000 cells, on the mouse pancreas: a repeat of the mean default selector, and
 # one of MultiK's subsamples.
-_REPEAT_SECONDS, _SUBSAMPLE_SECONDS = 0.17, 0.55
+_REPEAT_SECONDS, _SUBSAMPLE_SECONDS = 0.17, 0.08
 
 
 def say_workload(data: Input, study: Study, pending: Sequence[Job]) -> None:
@@ -38,11 +38,7 @@ def say_workload(data: Input, study: Study, pending: Sequence[Job]) -> None:
         )
     if counting := len(jobs) - len(repeated):
         time = _roughly(counting * study.subsamples * _SUBSAMPLE_SECONDS, in_base.sum())
-        skip = " The advice doesn't need it: --no-multik keeps only its check of the base."
-        say(
-            f"MultiK: {counted(counting, 'job')}, {time}."
-            + skip * (study.plan.multik and bool(repeated))
-        )
+        say(f"MultiK: {counted(counting, 'job')}, {time}.")
 
 
 def _roughly(seconds_per_1000: float, cells: float) -> str:
