@@ -30,11 +30,11 @@ def embed(
     *,
     method: str,
     model: str,
-    genes: Literal["symbol", "ensembl"],
+    knows_genes_by: Literal["symbol", "ensembl"],
     fewest_genes: int,
 ) -> Embedding:
-    """`method` is scFoundry's name, `model` its checkpoint, and `genes` the names that it reads."""
-    _require_human_genes(counts, genes, fewest_genes)
+    """`method` is scFoundry's name for it, and `model` its checkpoint."""
+    _require_human_genes(counts, knows_genes_by, fewest_genes)
     workspace = _workspace()
     # In the workspace, because that is what a cluster's nodes and their containers can see.
     with TemporaryDirectory(prefix="cellboard-", dir=workspace) as folder:

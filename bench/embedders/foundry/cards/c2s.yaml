@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method c2s`
 parameters:
   method: c2s
   model: C2S/C2S-Pythia-410m-cell-type-prediction
-  genes: symbol
+  knows_genes_by: symbol
   fewest_genes: 5000
 pretraining:
   data: >-

@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method cellfm`
 parameters:
   method: cellfm
   model: CellFM/CellFM_80M_weight.ckpt
-  genes: symbol
+  knows_genes_by: symbol
   fewest_genes: 5000
 pretraining:
   data: About 100 million human cells from public archives.

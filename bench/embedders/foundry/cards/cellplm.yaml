@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method cellplm`
 parameters:
   method: cellplm
   model: CellPLM/20231027_85M.best.ckpt
-  genes: ensembl
+  knows_genes_by: ensembl
   fewest_genes: 5000
 pretraining:
   data: Public human single-cell and spatial data.

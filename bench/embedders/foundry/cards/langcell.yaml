@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method langcell`
 parameters:
   method: langcell
   model: LangCell/ckpt
-  genes: ensembl
+  knows_genes_by: ensembl
   fewest_genes: 5000
 pretraining:
   data: Human cells from CELLxGENE, with descriptions that include their cell types.

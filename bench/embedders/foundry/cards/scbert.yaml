@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method scbert`
 parameters:
   method: scbert
   model: scBERT/panglao_pretrain.pth
-  genes: symbol
+  knows_genes_by: symbol
   fewest_genes: 5000
 pretraining:
   data: Human cells from PanglaoDB.

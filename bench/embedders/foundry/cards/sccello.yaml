@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method sccello`
 parameters:
   method: sccello
   model: scCello/scCello-zeroshot
-  genes: symbol
+  knows_genes_by: symbol
   fewest_genes: 5000
 pretraining:
   data: Human cells from CELLxGENE, with their cell types.

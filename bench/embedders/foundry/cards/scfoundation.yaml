@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method scfoundation
 parameters:
   method: scfoundation
   model: scFoundation/models.ckpt
-  genes: symbol
+  knows_genes_by: symbol
   fewest_genes: 5000
 pretraining:
   data: About 50 million human cells from public archives.

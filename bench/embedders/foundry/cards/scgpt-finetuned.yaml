@@ -12,7 +12,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method scgpt`
 parameters:
   method: scgpt_integrated
   model: scGPT/scGPT_human
-  genes: symbol
+  knows_genes_by: symbol
   fewest_genes: 5000
 pretraining:
   data: The normal human cells of the CELLxGENE Census of 2023-05-08.

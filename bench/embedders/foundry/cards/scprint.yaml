@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method scprint`
 parameters:
   method: scprint
   model: scPRINT/medium-v1.5.ckpt
-  genes: ensembl
+  knows_genes_by: ensembl
   fewest_genes: 5000
 pretraining:
   data: Cells from CELLxGENE, with their cell types.

@@ -11,7 +11,7 @@ setup: Nextflow, containers, a GPU and `scfoundry download --method uce`
 parameters:
   method: uce
   model: UCE/33l_8ep_1024t_1280.torch
-  genes: symbol
+  knows_genes_by: symbol
   fewest_genes: 5000
 pretraining:
   data: Cells of eight species, most of them from CELLxGENE.
