@@ -1,5 +1,6 @@
 """What all cards share: each is a frozen, typed record, kept as one YAML file named by its id."""
 
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +17,10 @@ MODULES_OF_EXTRA = {
     "fastmnn": ("scranpy",),
     "pretrained": ("sentence_transformers", "torch", "transformers"),
 }
+
+
+Function = str | Callable[..., Any]
+"""One of ours, as `module:name`, or a user's own. A card's file can only hold the first."""
 
 
 def how_to_install(extra: str) -> str:
@@ -39,11 +44,21 @@ class ProcedureCard(Card):
     paper: str | None = None
     code: str | None = None
     parameters: dict[str, Any] = {}
+    more_parameters: dict[str, Any] = {}
+    """Those that enter a job's id only when changed, so adding one makes no result stale."""
+    takes_any_parameter: bool = False
     revision: int | str = 1
     """Changed when the method's output changes, so that its results are computed again."""
     libraries: tuple[str, ...] = ()
     """Distributions whose versions are recorded with each result."""
     extra: str | None = None
+
+    @property
+    def all_parameters(self) -> dict[str, Any]:
+        return self.parameters | self.more_parameters | self.parameters
+
+    def takes(self, parameter: str) -> bool:
+        return self.takes_any_parameter or parameter in self.all_parameters
 
     def missing(self) -> str | None:
         """What to install before this method can run here, if anything."""

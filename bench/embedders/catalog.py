@@ -4,9 +4,9 @@ import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from bench.cards import ProcedureCard, read_cards
+from bench.cards import Function, ProcedureCard, Record, read_cards
 from bench.embedders.command import DEFAULT_TIME_LIMIT, Command
 from bench.embedders.weights import Pretraining, Weights
 from bench.errors import unknown
@@ -28,14 +28,28 @@ UNRANKED_TYPES = VISIBLE_COLUMNS.keys() - BASELINE_OF_TYPE.keys()
 _CARDS = Path(__file__).with_name("cards")
 
 
+class Slow(Record):
+    """The cost of a method that a run on a user's file leaves out unless it is named."""
+
+    cpu_seconds_per_1000_cells: float
+    """The median over the published jobs."""
+    up_to_cells: int | None = None
+    """Where the time stops growing, as scVI then trains for fewer epochs."""
+
+    def cpu_seconds(self, n_cells: int) -> float:
+        return self.cpu_seconds_per_1000_cells * min(n_cells, self.up_to_cells or n_cells) / 1000
+
+
 class MethodCard(ProcedureCard):
     type: MethodType
     baseline: bool = False
     """Whether the row carries the baseline badge."""
-    function: str | None = None
+    function: Function | None = None
     """`module:name` of a function from an AnnData and `parameters` to an `Embedding`."""
     command: Command | None = None
     """In place of a function: a program that reads counts and writes an embedding."""
+    recorded_command: tuple[str, ...] = ()
+    """Stands for one of our commands in jobs' ids. As for a function, `revision` marks a change."""
     time_limit: float = DEFAULT_TIME_LIMIT
     """For the command, in seconds."""
     folder: Path = _CARDS
@@ -48,6 +62,35 @@ class MethodCard(ProcedureCard):
     fewest_cells_per_batch: int = 1
     """The method doesn't apply to a dataset with a smaller batch."""
     r_package: str | None = None
+    ignores_labels: bool = False
+    """Though its type would allow them."""
+    slow: Slow | None = None
+    variant_of: str | None = None
+    """The id of the method, if this card is that method with `chosen` parameters."""
+    chosen: dict[str, Any] = {}
+    arguments: tuple[str, ...] = ()
+    """What names this row on the command line, if its id doesn't."""
+
+    @property
+    def is_own(self) -> bool:
+        return callable(self.function) or self.folder != _CARDS
+
+    @property
+    def genes(self) -> Any:
+        """What takes the place of a built-in method's choice of genes, if anything."""
+        return None if self.is_own else self.chosen.get("genes")
+
+    @property
+    def runs_own_function(self) -> bool:
+        return callable(self.function) or getattr(self.genes, "is_own", False)
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return () if self.ignores_labels else VISIBLE_COLUMNS[self.type]
+
+    @property
+    def uses_labels(self) -> bool:
+        return "label" in self.columns_used
 
     @property
     def runs_by_default(self) -> bool:

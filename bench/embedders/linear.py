@@ -8,6 +8,7 @@ from anndata import AnnData
 
 from bench.embedders.embedding import ONE_BATCH, Embedding
 from bench.embedders.preprocessing import (
+    given_genes,
     has_one_batch,
     log_variable_genes,
     principal_components,
@@ -22,19 +23,30 @@ def pca(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
 
 def pearson_pca(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
     detected = counts[:, counts.X.getnnz(axis=0) > 0].copy()
-    sc.experimental.pp.highly_variable_genes(detected, n_top_genes=n_genes, subset=True)
+    if (given := given_genes(detected)) is not None:
+        detected = detected[:, given].copy()
+    else:
+        sc.experimental.pp.highly_variable_genes(detected, n_top_genes=n_genes, subset=True)
     sc.experimental.pp.normalize_pearson_residuals(detected)
     # A cell with none of these genes is expected to have none: its residuals are 0, not 0/0.
     return Embedding(principal_components(np.nan_to_num(np.asarray(detected.X)), n_components))
 
 
-def harmony(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
+def harmony(
+    counts: AnnData, *, n_genes: int, n_components: int, theta: float, seed: int
+) -> Embedding:
     components = pca(counts, n_genes=n_genes, n_components=n_components).values
     if has_one_batch(counts):
         return Embedding(components, note=ONE_BATCH)
     # harmonypy would take every core; numba's limit is this process's share of them.
     result = harmonypy.run_harmony(
-        components, counts.obs, "batch", verbose=False, ncores=numba.get_num_threads()
+        components,
+        counts.obs,
+        "batch",
+        theta=theta,
+        random_state=seed,
+        verbose=False,
+        ncores=numba.get_num_threads(),
     )
     return Embedding(np.asarray(result.Z_corr))
 

@@ -5,18 +5,22 @@ import scranpy
 from anndata import AnnData
 
 from bench.embedders.embedding import ONE_BATCH, Embedding
-from bench.embedders.preprocessing import has_one_batch
+from bench.embedders.preprocessing import given_genes, has_one_batch
 
 
-def fast_mnn(counts: AnnData, *, n_genes: int, n_components: int) -> Embedding:
+def fast_mnn(counts: AnnData, *, n_genes: int, n_components: int, n_neighbors: int) -> Embedding:
     # scranpy's matrices have cells in their columns.
     matrix = counts.X.T.astype(np.float64)
     block = None if has_one_batch(counts) else counts.obs["batch"].factorize()[0].tolist()
     sizes = scranpy.center_size_factors(np.ravel(matrix.sum(axis=0)), block=block)
     logged = scranpy.normalize_counts(matrix, sizes)
-    residuals = scranpy.model_gene_variances(logged, block=block)["statistics"]["residual"]
-    genes = np.sort(scranpy.choose_highly_variable_genes(residuals, top=n_genes))
+    if (given := given_genes(counts)) is not None:
+        genes = np.flatnonzero(given)
+    else:
+        residuals = scranpy.model_gene_variances(logged, block=block)["statistics"]["residual"]
+        genes = np.sort(scranpy.choose_highly_variable_genes(residuals, top=n_genes))
     components = scranpy.run_pca(logged[genes, :], number=n_components, block=block)["components"]
     if block is None:
         return Embedding(components.T, note=ONE_BATCH)
-    return Embedding(scranpy.correct_mnn(components, block)["corrected"].T)
+    corrected = scranpy.correct_mnn(components, block, num_neighbors=n_neighbors)["corrected"]
+    return Embedding(corrected.T)

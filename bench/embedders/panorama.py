@@ -8,7 +8,9 @@ from bench.embedders.embedding import ONE_BATCH, Embedding
 from bench.embedders.preprocessing import has_one_batch, log_variable_genes
 
 
-def stitch(counts: AnnData, *, n_genes: int, n_components: int, seed: int) -> Embedding:
+def stitch(
+    counts: AnnData, *, n_genes: int, n_components: int, n_neighbors: int, seed: int
+) -> Embedding:
     logged = log_variable_genes(counts, n_genes)
     codes, batches = counts.obs["batch"].factorize()
     rows = [np.flatnonzero(codes == code) for code in range(len(batches))]
@@ -16,6 +18,7 @@ def stitch(counts: AnnData, *, n_genes: int, n_components: int, seed: int) -> Em
         [logged.X[cells] for cells in rows],
         [logged.var_names.to_numpy()] * len(rows),
         dimred=n_components,
+        knn=n_neighbors,
         seed=seed,
         # Some builds of Annoy, its approximate search, return wrong neighbours without an error.
         approx=False,

@@ -12,8 +12,15 @@ def log_normalised(counts: AnnData) -> AnnData:
     return logged
 
 
+def given_genes(counts: AnnData) -> np.ndarray | None:
+    """A mask, if `genes` takes the place of the method's own choice."""
+    return counts.var["selected"].to_numpy() if "selected" in counts.var else None
+
+
 def variable_genes(logged: AnnData, n_genes: int, *, per_batch: bool = False) -> np.ndarray:
     """A mask of the most dispersed genes, by scanpy's `seurat` flavour."""
+    if (given := given_genes(logged)) is not None:
+        return given
     table = sc.pp.highly_variable_genes(
         logged,
         flavor="seurat",

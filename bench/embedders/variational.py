@@ -18,11 +18,17 @@ UNLABELLED = ""
 
 
 def train_scvi(
-    counts: AnnData, *, n_genes: int, n_latent: int, n_layers: int, seed: int
+    counts: AnnData,
+    *,
+    n_genes: int,
+    n_latent: int,
+    n_layers: int,
+    max_epochs: int | None,
+    seed: int,
 ) -> Embedding:
     scvi.settings.seed = seed
     model = _untrained_scvi(counts, n_genes=n_genes, n_latent=n_latent, n_layers=n_layers)
-    model.train(enable_progress_bar=False)
+    model.train(max_epochs=max_epochs, enable_progress_bar=False)
     return Embedding(
         model.get_latent_representation(),
         note=ONE_BATCH if has_one_batch(counts) else "",
@@ -32,14 +38,21 @@ def train_scvi(
 
 
 def train_scanvi(
-    counts: AnnData, *, start: Embedding, n_genes: int, n_latent: int, n_layers: int, seed: int
+    counts: AnnData,
+    *,
+    start: Embedding,
+    n_genes: int,
+    n_latent: int,
+    n_layers: int,
+    max_epochs: int | None,
+    seed: int,
 ) -> Embedding:
     scvi.settings.seed = seed
     untrained = _untrained_scvi(counts, n_genes=n_genes, n_latent=n_latent, n_layers=n_layers)
     model = scvi.model.SCANVI.from_scvi_model(
         load_weights(untrained, start), unlabeled_category=UNLABELLED, labels_key="label"
     )
-    model.train(enable_progress_bar=False)
+    model.train(max_epochs=max_epochs, enable_progress_bar=False)
     return Embedding(model.get_latent_representation(), start.note, model.device.type)
 
 

@@ -31,20 +31,21 @@ _MANGLED = re.compile(
 )
 
 
-def read_gene_list(path: Path, gene_ids: Collection[str]) -> list[str]:
+def read_gene_list(path: Path, gene_ids: Collection[str], *, of: str = "reference") -> list[str]:
     """The genes that the file selects, in its order, and spelled as in `gene_ids`.
 
     Each row names one gene, in any letter case. All are selected, unless a column marks some.
+    `of` is what messages call the data.
     """
     if path.stat().st_size > MOST_BYTES:
         raise BenchError(f"{path} is too large: a gene list may have {MOST_BYTES / 1e6:g} MB.")
     known = _spellings(gene_ids)
-    rows = _rows(path, known, f"the reference's gene ids (such as {next(iter(gene_ids))!r})")
+    rows = _rows(path, known, f"the {of}'s gene ids (such as {next(iter(gene_ids))!r})")
     columns = list(zip_longest(*(row.fields for row in rows), fillvalue=""))
     at = max(range(len(columns)), key=lambda at: len(_genes_in(columns[at], known)))
     header, rows = _split_header(rows, at, known)
 
-    genes = _genes(path, rows, at, known)
+    genes = _genes(path, rows, at, known, of)
     columns = list(zip_longest(*(row.fields for row in rows), fillvalue=""))
     for column in columns:
         others = [
@@ -113,11 +114,11 @@ def _split_header(
     return [], rows
 
 
-def _genes(path: Path, rows: list[TextRow], at: int, known: dict[str, str]) -> list[str]:
+def _genes(path: Path, rows: list[TextRow], at: int, known: dict[str, str], of: str) -> list[str]:
     lines: dict[str, int] = {}
     strangers = [row for row in rows if not _find(_field(row, at), known)]
     if strangers:
-        raise BenchError(_why_unknown(path, strangers, at, is_first=strangers[0] is rows[0]))
+        raise BenchError(_why_unknown(path, strangers, at, of, is_first=strangers[0] is rows[0]))
     for row in rows:
         gene = _find(row.fields[at], known) or ""
         if (first := lines.setdefault(gene, row.line)) != row.line:
@@ -125,15 +126,15 @@ def _genes(path: Path, rows: list[TextRow], at: int, known: dict[str, str]) -> l
     return list(lines)
 
 
-def _why_unknown(path: Path, rows: list[TextRow], at: int, *, is_first: bool) -> str:
+def _why_unknown(path: Path, rows: list[TextRow], at: int, of: str, *, is_first: bool) -> str:
     names = [f"{_field(row, at)[:40]!r} (line {row.line})" for row in rows]
     listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
     if any(_MANGLED.fullmatch(_field(row, at)) for row in rows):
         hint = "A spreadsheet seems to have turned names into dates or numbers: open it as text."
     else:
-        hint = "Select on the exported reference, and use its gene ids."
+        hint = f"Use the gene ids of the {of}."
         hint += " A heading must be called 'gene'." * is_first
-    return f"{path} has what is not a gene of the reference: {listed}. {hint}"
+    return f"{path} has what is not a gene of the {of}: {listed}. {hint}"
 
 
 def _selected(

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from bench.cards import ProcedureCard, read_cards
+from bench.cards import Function, ProcedureCard, read_cards
 from bench.errors import unknown
 
 Approach = Literal[
@@ -39,10 +39,14 @@ class SelectorCard(ProcedureCard):
     """How closely it matches its original, and how that was measured."""
     differences: tuple[str, ...] = ()
     """Where the sources conflict or we depart from them, and what we follow."""
-    function: str
+    function: Function
     """`module:name` of a function that returns `Scores`. See `bench.selectors.select`."""
     gene_list: str | None = None
     """A published list of genes, which the function fetches by calling its `gene_list`."""
+
+    @property
+    def is_own(self) -> bool:
+        return callable(self.function)
 
 
 @cache

@@ -45,7 +45,7 @@ def select(
             f"there are {counts.n_cells:,} and {counts.n_genes:,}."
         )
 
-    function = resolve_name(card.function)
+    function = card.function if callable(card.function) else resolve_name(card.function)
     named = inspect.signature(function).parameters
     offered = {
         "n_genes": size,
@@ -56,7 +56,7 @@ def select(
     }
     arguments = {name: value for name, value in offered.items() if name in named}
     scores = counts.remember(
-        (card.model_dump_json(), arguments.get("n_genes"), arguments.get("seed")),
+        (repr(card), arguments.get("n_genes"), arguments.get("seed")),
         lambda: function(
             visible if sees_counts else visible.input_genes, **arguments, **card.parameters
         ),

@@ -57,7 +57,7 @@ def made_once(name: str, make: Callable[[], Embedded]) -> Embedded:
 def run_method(
     card: ProcedureCard,
     run: Callable[[], Embedding],
-    cells: pd.Index,
+    cells: pd.Index | list[str],
     *,
     threads: int,
     after: Embedded | None,
@@ -75,7 +75,7 @@ def run_method(
     return Embedded(embedding, after.cost.then(cost) if after else cost, threads)
 
 
-def _check_output(method: str, embedding: Embedding, cells: pd.Index) -> None:
+def _check_output(method: str, embedding: Embedding, cells: pd.Index | list[str]) -> None:
     if embedding.values.ndim != 2 or len(embedding.values) != len(cells):
         raise BenchError(
             f"{method} returned shape {embedding.values.shape} for {len(cells)} cells."

@@ -10,9 +10,9 @@ from scipy import sparse
 
 from bench.embedders.catalog import MethodCard
 from bench.errors import BenchError
+from bench.runner.scripts import command_identity
 from bench.terminal.output import say, show_table, warn
 from bench.tracks.embedding.external import run_command
-from bench.tracks.embedding.scripts import command_identity
 
 FILES = ["{counts.mtx}", "{embedding.csv}", "{report.json}"]
 

@@ -8,5 +8,6 @@ paper: https://doi.org/10.1093/biostatistics/kxj037
 code: https://github.com/scverse/scanpy
 function: bench.embedders.linear:combat
 parameters: {n_genes: 2000, n_components: 50}
+more_parameters: {genes: null}
 fewest_cells_per_batch: 2
 libraries: [scanpy, scikit-learn]

@@ -10,5 +10,6 @@ paper: https://doi.org/10.1038/nbt.4091
 code: https://github.com/libscran/scranpy
 function: bench.embedders.mnn:fast_mnn
 parameters: {n_genes: 4000, n_components: 25}
+more_parameters: {genes: null, n_neighbors: 15}
 libraries: [scranpy]
 extra: fastmnn

@@ -9,4 +9,5 @@ paper: https://doi.org/10.1038/s41592-019-0619-0
 code: https://github.com/slowkow/harmonypy
 function: bench.embedders.linear:harmony
 parameters: {n_genes: 2000, n_components: 30}
+more_parameters: {genes: null, theta: 2, seed: 0}
 libraries: [harmonypy, scanpy, scikit-learn]

@@ -8,4 +8,5 @@ recipe: >-
 code: https://github.com/scverse/scanpy
 function: bench.embedders.linear:pca
 parameters: {n_genes: 2000, n_components: 50}
+more_parameters: {genes: null}
 libraries: [scanpy, scikit-learn]

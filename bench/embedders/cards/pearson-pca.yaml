@@ -8,4 +8,5 @@ paper: https://doi.org/10.1186/s13059-021-02451-7
 code: https://github.com/scverse/scanpy
 function: bench.embedders.linear:pearson_pca
 parameters: {n_genes: 2000, n_components: 50}
+more_parameters: {genes: null}
 libraries: [scanpy, scikit-learn]

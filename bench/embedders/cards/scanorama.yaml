@@ -9,6 +9,7 @@ paper: https://doi.org/10.1038/s41587-019-0113-3
 code: https://github.com/brianhie/scanorama
 function: bench.embedders.panorama:stitch
 parameters: {n_genes: 2000, n_components: 100, seed: 0}
+more_parameters: {genes: null, n_neighbors: 20}
 fewest_cells_per_batch: 20
 libraries: [scanorama, scanpy]
 extra: scanorama

@@ -9,5 +9,7 @@ code: https://github.com/scverse/scvi-tools
 function: bench.embedders.variational:train_scanvi
 starts_from: scvi
 parameters: {n_genes: 2000, n_latent: 30, n_layers: 2, seed: 0}
+more_parameters: {genes: null, max_epochs: null}
+slow: {cpu_seconds_per_1000_cells: 160, up_to_cells: 20000}
 libraries: [scvi-tools, torch, scanpy]
 extra: scvi

@@ -10,7 +10,13 @@ recipe: >-
 paper: https://doi.org/10.1016/j.cell.2019.05.031
 code: https://github.com/satijalab/seurat
 command:
-  [Rscript, seurat.R, rpca, "{n_genes}", "{n_components}", "{counts.mtx}", "{embedding.csv}", "{report.json}"]
+  [Rscript, seurat.R, rpca, "{n_genes}", "{n_components}", "{counts.mtx}", "{embedding.csv}", "{report.json}",
+   "{k_anchor}", "{k_weight}"]
+recorded_command:
+  [Rscript, seurat.R, rpca, "{n_genes}", "{n_components}", "{counts.mtx}", "{embedding.csv}", "{report.json}",
+   e3d262d4ee91582bffa511ac0eba01385c1ce196c89f8d33bc6ce62c65303f78]
 parameters: {n_genes: 2000, n_components: 30}
+more_parameters: {genes: null, k_anchor: 5, k_weight: 100}
+slow: {cpu_seconds_per_1000_cells: 15}
 fewest_cells_per_batch: 31
 r_package: Seurat

@@ -35,7 +35,7 @@ def run_command(card: MethodCard, counts: AnnData) -> Embedding:
         [source] = files_named(card.command, COUNTS_FILES)
         [target] = files_named(card.command, EMBEDDING_FILES)
         write_counts(counts, files[source])
-        fillings = card.parameters | files
+        fillings = card.all_parameters | files
         _execute(card, [filled(argument, fillings) for argument in card.command])
         if not files[target].exists():
             raise BenchError(f"The command ended without writing {target}.")

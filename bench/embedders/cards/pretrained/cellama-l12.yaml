@@ -8,6 +8,7 @@ paper: https://doi.org/10.1101/2024.05.08.593094
 code: https://github.com/portrai-io/CELLama
 function: bench.embedders.pretrained.cellama:embed
 parameters: {n_genes: 30, max_tokens: 256}
+slow: {cpu_seconds_per_1000_cells: 86}
 weights:
   source: https://huggingface.co/sentence-transformers/all-MiniLM-L12-v2
   hub_revision: a50ef00143b4d5391434df20ae11632588ac25be

@@ -8,6 +8,7 @@ paper: https://doi.org/10.1101/2024.05.08.593094
 code: https://github.com/portrai-io/CELLama
 function: bench.embedders.pretrained.cellama:embed
 parameters: {n_genes: 30, max_tokens: 256}
+slow: {cpu_seconds_per_1000_cells: 48}
 weights:
   source: https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2
   hub_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41

@@ -1,4 +1,4 @@
-"""The files that a card's command runs or reads, so that editing one makes a new job."""
+"""The files that a user's command or function runs or reads. Editing one makes a new job."""
 
 import re
 import shutil
@@ -19,16 +19,21 @@ _INTERPRETER = re.compile(r"python[\d.]*|R|Rscript|julia|perl|(ba)?sh|env|conda|
 def command_identity(card: MethodCard) -> list[str]:
     """The arguments, and the checksum of each file that they lead to."""
     assert card.command
-    program, *arguments = (filled(argument, card.parameters) for argument in card.command)
+    program, *arguments = (filled(argument, card.all_parameters) for argument in card.command)
     files = list(_files_named([*arguments, *map(str, card.parameters.values())], card.folder))
     files += _files_named([program], card.folder) if "/" in program else []
     files += _programs_on_path([program, *arguments], has_script=any(map(_is_script, files)))
+    return [*card.command, *checksums(files, card.folder)]
+
+
+def checksums(first: list[Path], folder: Path) -> list[str]:
+    """Of these files, and of the scripts that they lead to, beside them or in `folder`."""
+    files = list(first)
     for file in files:  # The list grows, by the scripts that these import or call.
         if _is_script(file) and file.stat().st_size < _LONGEST_SCRIPT:
-            mentioned = _files_named([file.read_text(errors="replace")], file.parent, card.folder)
+            mentioned = _files_named([file.read_text(errors="replace")], file.parent, folder)
             files += [each for each in mentioned if _is_script(each) and each not in files]
-    checksums = (_checksum(file, _last_change(file)) for file in dict.fromkeys(files))
-    return [*card.command, *checksums]
+    return [_checksum(file, _last_change(file)) for file in dict.fromkeys(files)]
 
 
 def _files_named(texts: Iterable[str], *folders: Path) -> Iterator[Path]:
