@@ -17,7 +17,12 @@ def atlas(
         str | None, typer.Option(metavar="NAME", help="A collection's datasets that have a split.")
     ] = None,
     method: Annotated[
-        list[str] | None, repeatable("ID", "Default: all selectors. The baselines always run.")
+        list[str] | None,
+        repeatable(
+            "ID_OR_FUNCTION",
+            "A selector's id, or your own as module:function or a card's file. Default: "
+            "all of ours. The baselines always run.",
+        ),
     ] = None,
     n_genes: Annotated[
         list[int] | None,

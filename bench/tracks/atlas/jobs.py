@@ -88,6 +88,8 @@ def _task(data: Input, split: Split, trial: Trial) -> Task:
     }
     route = route_identity(trial.route)
     about = {"code": identity(of=[selector.parameters, selector.revision, route])}
+    if selector.is_own:
+        about["named"] = trial.named
     job = Job(
         job=identity(
             **slot,
@@ -126,7 +128,7 @@ def compute(data: Input, split: Split, trial: Trial, threads: int) -> Outcome:
     trial.route.require_installed()
     dataset = _split_once(data, split, trial.repeat)
     # A selector's default size is an upper limit. One that `-n` asks for must be met in full.
-    is_asked = trial.n_genes not in own_sizes(trial.selector.id)
+    is_asked = trial.n_genes not in own_sizes(trial.selector)
     if is_asked and (trial.n_genes or 0) > dataset.genes_in_whole:
         raise NotApplicable(f"The reference has only {dataset.genes_in_whole:,} genes.")
     seed = trial.random_set or trial.repeat or 0

@@ -40,7 +40,8 @@ def run_trials(
     if variant.options and not any(map(is_file, names)):
         option = next(iter(variant.options))
         raise BenchError(f"{option} says how to split a file, and no --dataset is one.")
-    run = Run(TRACK, names, options, variant=variant)
+    has_own = any(trial.selector.is_own for trial in trials)
+    run = Run(TRACK, names, options, variant=variant, has_own_method=has_own)
     splits, n_cells = {}, {}
     for data in run.inputs:
         splits[data.id], n_cells[data.id] = _split_of(data, split, options)

@@ -6,7 +6,7 @@ from bench.metrics.atlas.catalog import CATEGORIES, METRICS, SCORED
 from bench.ranking.families import Families
 from bench.ranking.means import EXACT_DECIMALS
 from bench.ranking.ranks import metric_ranks
-from bench.selectors.catalog import selector_cards
+from bench.selectors.catalog import SelectorCard, selector_cards
 from bench.tracks.atlas.scaling import ENTRY, FIELD, baseline_ranges, raw_values, scale
 
 OVERALL = "overall"
@@ -44,15 +44,16 @@ def _score_field(scaled: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index()
 
 
-def own_sizes(method: str) -> tuple[int | None, ...]:
+def own_sizes(card: SelectorCard) -> tuple[int | None, ...]:
     """The sizes at which a selector stands on the board. None if it chooses its own."""
-    return RANDOM_SIZES if method == "random" else (selector_cards()[method].size,)
+    return RANDOM_SIZES if card.id == "random" else (card.size,)
 
 
 def at_own_size(entries: pd.DataFrame) -> pd.DataFrame:
     """The board's entries, without those of a sweep over sizes. Contributed lists all stay."""
+    cards = selector_cards()
     kept = [
-        method not in selector_cards() or (None if pd.isna(size) else size) in own_sizes(method)
+        method not in cards or (None if pd.isna(size) else size) in own_sizes(cards[method])
         for method, size in zip(entries["method"], entries["n_genes"], strict=True)
     ]
     return entries[pd.Series(kept, entries.index, bool)]

@@ -13,7 +13,7 @@ from bench.results.store import Store
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.ranking import category_scores
 from bench.tracks.atlas.scoring import SplitDataset
-from bench.tracks.atlas.trials import choose_trials
+from bench.tracks.atlas.trials import choose_trials, with_repeats
 
 BENCH = Path(sys.executable).with_name("bench")
 
@@ -34,6 +34,15 @@ def test_sizes_go_only_to_selectors_that_take_one():
     trials = choose_trials(["mean", "wilcoxon"], ["scvi"], sizes=[50, 90], random_sets=1)
     asked = [(trial.selector.id, trial.n_genes) for trial in trials[4:]]
     assert asked == [("mean", 50), ("mean", 90), ("wilcoxon", None)]
+
+
+def test_a_users_own_selector_is_tried_and_repeated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("picks.py").write_text("def top(adata):\n    return adata.X.sum(axis=0)\n")
+    trials = with_repeats(choose_trials(["picks.py:top"], sizes=[50]), 2)
+    own = [trial for trial in trials if trial.selector.is_own]
+    assert [trial.design for trial in own] == [None, "repeat 1", "repeat 2"]
+    assert {(trial.n_genes, trial.named) for trial in own} == {(50, f"{tmp_path}/picks.py:top")}
 
 
 def test_an_analysts_file(small, tmp_path, monkeypatch):

@@ -103,7 +103,7 @@ class AtlasView:
         name = card.name if card else job.method_name
         sizes = self.collection.jobs["n_genes"][self.collection.jobs["method"] == job.method]
         only = self.collection.own and sizes.nunique() == 1
-        usual = card and own_sizes(card.id) == (job.n_genes,) and (only or not self.collection.own)
+        usual = card and own_sizes(card) == (job.n_genes,) and (only or not self.collection.own)
         return name if usual or pd.isna(job.n_genes) else f"{name} ({job.n_genes:,.0f} genes)"
 
     def command(self, options: str, datasets: Sequence[str]) -> str:
