@@ -53,17 +53,15 @@ class Advice:
         contests = self.separations.contests
         if not (first := contests[question].placed[:1]):
             return ""
-        better: dict[str, list[str]] = {}
-        for kind in (each for each in KINDS if question.group in ("", each.group)):
-            if (
-                kind in contests
-                and contests[kind].has_verdicts
-                and first[0] not in contests[kind].best
-            ):
-                better.setdefault(contests[kind].best[0], []).append(kind.name)
+        kinds = [k for k in KINDS if k in contests and question.group in ("", k.group)]
+        regions: dict[tuple[str, str], list[str]] = {}
+        for kind in kinds:
+            if contests[kind].has_verdicts and first[0] not in contests[kind].best:
+                regions.setdefault((kind.group, contests[kind].best[0]), []).append(kind.region)
         sentences = [
-            f"{self.named([rival])} does better than {self.named(first)} on {listed(kinds)}."
-            for rival, kinds in better.items()
+            f"For {Question(group, ' or '.join(own)).name}, {self.named([rival])} does "
+            f"better than {self.named(first)}."
+            for (group, rival), own in regions.items()
         ]
         means = contests[question].standings["mean"]
         if ALL_GENES in contests[question].complete and means[ALL_GENES] >= means[first[0]]:

@@ -82,7 +82,7 @@ def test_equals_tie_and_a_control_is_never_the_answer():
 def test_the_advice_says_where_its_selector_falls_short():
     levels = {"scry": lambda design: 0.9 * (design.group == "common"), "osca": 0.3, "random": 0}
     assert Advice(separations(rows(levels))).limits() == (
-        "Osca does better than Scry on a rare group marked by sparse genes."
+        "For a rare group marked by sparse genes, Osca does better than Scry."
     )
 
 
@@ -199,12 +199,18 @@ def test_no_first_place_in_the_papers_view_rests_on_one_metric(published, metric
         assert first in without.ranking(board.designs).best
 
 
-def test_no_first_place_by_separation_rests_on_one_recipe_or_size(published):
-    """Separation is the board's one metric, so its parts are left out in turn."""
+def test_no_first_place_by_separation_rests_silently_on_one_recipe_or_size(published):
+    """Separation is the board's one metric, so its parts are left out in turn.
+
+    Without the only recipe for sparse genes the question is another, and so may the answer be. The
+    advice must then say where its first selector falls short.
+    """
     if not (whole := published_separations(published)):
         pytest.skip("No separations are published.")
+    first = whole.contests[OVERALL].placed[0]
     for part in (*RECIPES, *SIZES):
         kept = [name for name, each in DESIGNS.items() if part not in (each.recipe, each.size)]
         rest = Separations(whole.jobs[whole.jobs["design"].isin(kept)], whole.repeats)
-        if (contest := rest.contests[OVERALL]).has_verdicts:
-            assert whole.contests[OVERALL].placed[0] in contest.best, part
+        if (contest := rest.contests[OVERALL]).has_verdicts and first not in contest.best:
+            assert part == RECIPES[0], part
+            assert "does better than" in Advice(whole).limits()
