@@ -17,7 +17,7 @@ def crafted(
     method: Annotated[
         list[str] | None,
         repeatable(
-            "ID",
+            "ID_OR_FUNCTION",
             "A selector. Default: those that need no labels; with --host, less the four slowest.",
         ),
     ] = None,

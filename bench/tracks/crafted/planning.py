@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bench.contributions.own_methods import choose_selector
 from bench.datasets.designs import DESIGNS
 from bench.errors import BenchError, unknown
 from bench.runner.inputs import Input
@@ -57,8 +58,9 @@ class Request:
 
 
 def run_experiments(request: Request, datasets: list[str] | None, options: RunOptions) -> None:
-    named = [selector_card(name) for name in dict.fromkeys(request.methods)]
-    run = Run(TRACK, datasets or list(published_plans()), options)
+    named = {name: choose_selector(name) for name in request.methods}
+    has_own = any(card.is_own for card in named.values())
+    run = Run(TRACK, datasets or list(published_plans()), options, has_own_method=has_own)
     studies = {data.id: _study(data, request, named) for data in run.inputs}
 
     def tasks_to_store(inputs: list[Input]) -> list[Task]:
@@ -77,7 +79,9 @@ def run_experiments(request: Request, datasets: list[str] | None, options: RunOp
                 show_remarks(board)
 
 
-def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
+def _study(data: Input, request: Request, by_name: dict[str, SelectorCard]) -> Study:
+    named = list({card.id: card for card in by_name.values()}.values())
+    typed = {card.id: name for name, card in by_name.items() if card.is_own}
     plan, is_own = _plan(data, request), request.host is not None
     selectors = named or [
         card
@@ -93,7 +97,7 @@ def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
     selectors = [*(card for card in selectors if card.id != RANDOM), selector_card(RANDOM)]
     usual = REPEATS if is_own else PUBLISHED_REPEATS
     repeats = usual if request.repeats is None else request.repeats
-    return Study(plan, selectors, papers, request.subsamples, repeats, request.designs)
+    return Study(plan, selectors, papers, request.subsamples, repeats, request.designs, typed)
 
 
 def _plan(data: Input, request: Request) -> Plan:

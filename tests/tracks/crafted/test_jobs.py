@@ -211,3 +211,12 @@ def test_every_published_job_is_one_that_a_default_run_would_make(pytestconfig):
     results = pytestconfig.rootpath / "results"
     said = bench("run", "crafted", "--results", results, "--dry-run").splitlines()[0]
     assert f" {len(Store(results, 'crafted').read('jobs'))} already in " in said
+
+
+def test_a_users_own_selector_is_scored_and_advised_as_it_was_named(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "picks.py").write_text("def totals(adata):\n    return adata.X.sum(axis=0).A1\n")
+    run = f"run crafted --dataset {file} --label type --host A --method picks:totals --jobs 1"
+    bench(*run.split(), "--design", "medium-add-25", "--repeats", 1, "--no-multik")
+    said = bench("rank", "--track", "crafted", "--results", "my-results")
+    assert f"bench select {file} --method picks:totals -n 2000 --label type" in said
