@@ -9,7 +9,7 @@ import pandas as pd
 from bench.datasets.catalog import dataset_cards
 from bench.metrics.atlas.catalog import CATEGORIES, SCORED
 from bench.ranking.families import AGGREGATE
-from bench.ranking.leads import verdicts
+from bench.ranking.leads import real_leads, verdicts
 from bench.ranking.repeats import Repeats
 from bench.ranking.tiers import Ranking
 from bench.results.grouping import study_of
@@ -109,8 +109,12 @@ class RouteBoard:
         )
 
     @cached_property
+    def _leads(self) -> pd.DataFrame:
+        return verdicts(self.ranks.set_index(_KEYS)["lead"], group_of=study_of)
+
+    @cached_property
     def ranking(self) -> Ranking:
-        return self.ranking_by(AGGREGATE)
+        return replace(self.ranking_by(AGGREGATE), leads=real_leads(self._leads, STANDARD))
 
     def ranking_by(self, column: str) -> Ranking:
         return Ranking(self.ranks.set_index(_KEYS)[column].dropna(), self.contest.field, study_of)
@@ -138,16 +142,12 @@ class RouteBoard:
         """
         places = self.ranking.standings.drop(columns="mean").rename(columns={"units": "datasets"})
         places = places.join(self.ranks.groupby("entry")[list(RANKS)].mean().round(9))
-        places = places.join(verdicts(self.ranks.set_index(_KEYS)["lead"], group_of=study_of))
+        places = places.join(self._leads)
         if self.repeats:
             ranks = places[AGGREGATE][self.repeats.values.index.unique("entry")]
             judged = self.repeats.standings_under(ranks)
             tiers = (2 - judged["tied_with_best"]).astype("Int64")
             places = places.assign(low=judged["low"], high=judged["high"], tier=tiers)
-        if STANDARD in places.index:
-            # Among so many, some leads pass a test of their own by chance. Tiers allow for that.
-            alike = (places["tier"] == places.at[STANDARD, "tier"]).fillna(False)
-            places.loc[alike & places["verdict"].isin(["better", "worse"]), "verdict"] = "unclear"
         entries = self.entries.index
         places = places.reindex([self.twins.get(each, each) for each in entries]).set_axis(entries)
         table = self.entries.join(places.rename(columns=RANKS)).assign(

@@ -87,8 +87,8 @@ def _overall(view: AtlasView, board: RouteBoard) -> Iterator[Column]:
             "Lead over Cell Ranger",
             OVERALL_GROUP,
             f"Places ahead of the baseline {view.rows[STANDARD].name}, with wins–ties–losses "
-            "over datasets. It is real only if the paired difference's 95% interval excludes 0, "
-            "and the two are not in the same tier.",
+            "over datasets. It is real only if the paired difference's 95% interval excludes 0. "
+            "Each lead is tested alone, so a few may pass by chance.",
             _matrix(board, board.ranks, "lead"),
             kind="lead",
             digits=1,
