@@ -56,7 +56,7 @@ class Integration:
         if self.route.starts_from:
             start = replace(self, route=route_card(self.route.starts_from)).integrated()
             options["start"] = start.embedding
-        assert self.route.function
+        assert isinstance(self.route.function, str)
         run = partial(self._function(self.route.function), self._seen_reference(), **options)
         return run_method(
             self.route, run, self.reference.obs_names, threads=self.threads, after=start
