@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from math import inf
-from statistics import fmean
 
 from bench.contributions.problems import Finding, Weight
 from bench.contributions.stored import Row
@@ -22,6 +21,7 @@ def copies(own: list[Row], others: list[Row], vouched: Collection[str]) -> Itera
     """Only a copy of one of the `vouched` methods is flagged: of the rest, either may be first."""
     # With one batch, methods that differ only in how they correct batches rightly coincide.
     own = [row for row in own if dataset_cards()[row.field.dataset].batches != 1] or own
+    own, others = ([row for row in rows if not _keeps_most_genes(row)] for rows in (own, others))
     on_field = defaultdict(list)
     for other in others:
         on_field[other.field].append(other)
@@ -47,6 +47,11 @@ def copies(own: list[Row], others: list[Row], vouched: Collection[str]) -> Itera
         yield Finding(_closest_genes(listed), Weight.NOTE)
 
 
+def _keeps_most_genes(row: Row) -> bool:
+    """Any two such lists are alike."""
+    return 2 * len(row.genes) > (dataset_cards()[row.field.dataset].genes or inf)
+
+
 def _same_scores(row: Row, other: Row) -> bool:
     shared = row.values.keys() & other.values.keys()
     return len(shared) >= _FEWEST_METRICS and all(
@@ -55,11 +60,8 @@ def _same_scores(row: Row, other: Row) -> bool:
 
 
 def _agreement(row: Row, other: Row) -> float:
-    """The genes in both lists, as a share of their mean length. 0 for lists of most genes."""
-    sizes = len(row.genes), len(other.genes)
-    if not all(sizes) or 2 * max(sizes) > (dataset_cards()[row.field.dataset].genes or inf):
-        return 0
-    return len(row.gene_set & other.gene_set) / fmean(sizes)
+    """The genes in both lists, as a share of their mean length."""
+    return 2 * len(row.gene_set & other.gene_set) / (len(row.genes) + len(other.genes) or 1)
 
 
 def _takes_supervised_genes(row: Row, other: Row) -> bool:

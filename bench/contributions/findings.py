@@ -1,21 +1,22 @@
 """Why a contribution in good form may still not be believed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import cache
 from pathlib import Path
 from statistics import fmean
 
-from bench.contributions.audit import Audit, audit_in_words, is_conclusive, saw_labels
+from bench.contributions.audit import audit_in_words, is_conclusive, saw_labels
 from bench.contributions.copies import copies
 from bench.contributions.folder import Contribution
 from bench.contributions.problems import Finding, Weight
 from bench.contributions.records import Verification, holding_record, verified_folder
+from bench.contributions.rules import Rules, rules_by_track
 from bench.contributions.stored import Row, mean_values, stored_rows
 from bench.errors import BenchError
 
-# No published row is further than 0.03 ahead of the best of the others, on average.
+# No published row is further than 0.02 ahead of the best of the others, on average.
 _FAR_AHEAD = 0.05
 _PERFECT = 0.999
 
@@ -28,8 +29,7 @@ def find_all(sound: Mapping[str, Contribution], results: Path) -> dict[str, list
 
     @cache
     def published_on(track: str, dataset: str) -> list[Row]:
-        rules = next(each.card.rules for each in sound.values() if each.card.track == track)
-        return stored_rows(results, dataset, rules)
+        return stored_rows(results, dataset, rules_by_track()[track])
 
     found = {}
     for method, contribution in sound.items():
@@ -41,15 +41,32 @@ def find_all(sound: Mapping[str, Contribution], results: Path) -> dict[str, list
         # Of two rows that are alike, the one that was rescored first is taken as the original.
         earlier = [m for m in sound if since.get(m, date.max) <= since.get(method, date.max)]
         peers = [m for m in earlier if m != method and sound[m].card.track == card.track]
-        others = [*published, *(row for peer in peers for row in rows[peer])]
+        contributed = [row for peer in peers for row in rows[peer]]
         record = records[method]
+        cleared = bool(record and record.audit and is_conclusive(record.audit))
         found[method] = [
             *_audited(contribution, record),
-            *copies(own, others, run | since.keys()),
-            *_impossible(contribution, own),
-            *_beyond_controls(contribution, own, published, record and record.audit),
+            *findings_of_rows(
+                card.rules, own, published, contributed, run | since.keys(), cleared=cleared
+            ),
+            *_impossible(contribution),
         ]
     return found
+
+
+def findings_of_rows(
+    rules: Rules,
+    own: list[Row],
+    published: list[Row],
+    contributed: list[Row],
+    vouched: Collection[str],
+    *,
+    cleared: bool,
+) -> Iterator[Finding]:
+    """`vouched` are the methods that maintainers ran or rescored; `cleared`, by their audit."""
+    yield from copies(own, [*published, *contributed], vouched)
+    # Where an audit could have cleared it and hasn't, such a lead is the best evidence there is.
+    yield from _beyond_controls(own, published, may_flag=rules.audits_labels and not cleared)
 
 
 def _record(contribution: Contribution, results: Path) -> Verification | None:
@@ -94,7 +111,7 @@ def _audited(contribution: Contribution, record: Verification | None) -> Iterato
         yield Finding("Maintainers have not yet run the label audit on it.", Weight.NOTE)
 
 
-def _impossible(contribution: Contribution, own: list[Row]) -> Iterator[Finding]:
+def _impossible(contribution: Contribution) -> Iterator[Finding]:
     rules = contribution.card.rules
     runs: dict[tuple[object, int], dict[str, float]] = {}
     for score in contribution.scores:
@@ -102,19 +119,17 @@ def _impossible(contribution: Contribution, own: list[Row]) -> Iterator[Finding]
             runs.setdefault((score.field, score.seed), {})[score.metric] = score.value
     reasons: dict[str, dict[str, None]] = {}
     for (field, _), values in runs.items():
-        for reason in rules.contradictions(values):
+        found = list(rules.contradictions(values))
+        if all(value >= _PERFECT * rules.metrics[metric].high for metric, value in values.items()):
+            found.append("no method is perfect on every metric")
+        for reason in found:
             reasons.setdefault(reason, {})[str(field)] = None
-    for row in own:
-        if row.values and all(v >= _PERFECT * rules.metrics[m].high for m, v in row.values.items()):
-            reasons.setdefault("no method is perfect on every metric", {})[str(row.field)] = None
     for reason, fields in reasons.items():
         text = f"Its scores on {', '.join(fields)} can't occur together: {reason}."
         yield Finding(text, Weight.DOUBT)
 
 
-def _beyond_controls(
-    contribution: Contribution, own: list[Row], published: list[Row], audit: Audit | None
-) -> Iterator[Finding]:
+def _beyond_controls(own: list[Row], published: list[Row], *, may_flag: bool) -> Iterator[Finding]:
     """On a small dataset the controls are often beaten, so the bar is the best of all rows."""
     leads, controls = {}, set()
     for row in (each for each in own if not each.saw_labels):
@@ -129,11 +144,9 @@ def _beyond_controls(
             leads[str(row.field)] = fmean(gaps)
             controls |= seeing
     if leads:
-        # Where the audit could have cleared it and hasn't, this is the best evidence there is.
-        uncleared = contribution.card.rules.audits_labels and not (audit and is_conclusive(audit))
         yield Finding(
             f"On {', '.join(leads)} it is beyond the methods that were given the cell types "
             f"({', '.join(sorted(controls))}), and every other: its scores are on average "
             f"{fmean(leads.values()):.2f} above the best published ones.",
-            Weight.FLAG if uncleared and 2 * len(leads) >= len(own) else Weight.DOUBT,
+            Weight.FLAG if may_flag and 2 * len(leads) >= len(own) else Weight.DOUBT,
         )
