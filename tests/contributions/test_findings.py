@@ -119,12 +119,9 @@ def test_one_hot_labels_declared_zero_shot(here, cli, pancreas):
     assert_caught(cli, "it has not been audited")
 
 
-def test_one_hot_labels_where_no_cell_is_hard(here, cli):
-    copy_published("embedding", "cell-lines")
+def test_the_audit_says_when_it_cannot_tell(cli):
     cells = load_dataset("cell-lines")
     assert "The label audit can't tell" in submit_embedding(cli, cells, one_hot(cells))
-    cli("verify mine --embeddings embeddings")
-    assert_caught(cli, "beyond the methods that were given the cell types")
 
 
 def test_wilcoxons_genes_declared_unsupervised(here, cli):

@@ -35,11 +35,12 @@ class Panel:
         self._labels, self._threads = pd.factorize(labels)[0], threads
         self.hard, self._easy = hard_and_easy(judges, self._labels, threads=threads)
 
-    def tally(self, embedding: np.ndarray) -> Tally:
-        right = right_by_vote(embedding, self._labels, threads=self._threads)
-        noise = (~right[self._easy]).mean() if self._easy.any() else 1
-        hard = int(self.hard.sum())
-        return Tally(hard=hard, right=int(right[self.hard].sum()), lucky=round(noise * hard))
+    def tally(self, embedding: np.ndarray, rows: np.ndarray | slice = slice(None)) -> Tally:
+        """`rows` are the cells that the embedding holds, if not all."""
+        right = right_by_vote(embedding, self._labels[rows], threads=self._threads)
+        on_hard, on_easy = right[self.hard[rows]], right[self._easy[rows]]
+        noise = 1 - on_easy.mean() if len(on_easy) else 1
+        return Tally(hard=len(on_hard), right=int(on_hard.sum()), lucky=round(noise * len(on_hard)))
 
 
 def panel_of(dataset: AnnData, threads: int, *, without: str | None = None) -> Panel:
