@@ -49,7 +49,7 @@ def find_all(sound: Mapping[str, Contribution], results: Path) -> dict[str, list
             *findings_of_rows(
                 card.rules, own, published, contributed, run | since.keys(), cleared=cleared
             ),
-            *_impossible(contribution),
+            *(() if record else _impossible(contribution)),
         ]
     return found
 

@@ -156,7 +156,7 @@ def test_review_shows_where_it_would_stand(cli):
     Path("changed").write_text(f"{FOLDER}/scores.csv\0")
     printed = cli("review proposed --changed changed")
     assert "### pancreas-human by symphony" in printed
-    assert "| mine | community | – | 2 of 5 (0.75) |" in printed
+    assert "| mine | community | – | no position; would be " in printed
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ RULES = Rules(
     metrics={metric: METRICS[metric] for metric in SCORED},
     seeds=(protocol.BENCHMARK_SEED,),
     routes=tuple(dict.fromkeys(["symphony", *route_cards()])),
-    # A false claim gains nothing: it leaves the row without an overall score.
+    # A false claim gains nothing: the row ranks last on that metric.
     is_undefined=lambda metric, dataset: None,
     # The route is trained again, and rounding can send it where another seed would.
     wide_tolerances=dict.fromkeys(SCORED, 0.3),
