@@ -25,23 +25,24 @@ def combined(here):
 
 
 def standings(here):
-    table = boards(combined(here).tables)[0].standings.fillna({"position": 0})
+    results = combined(here)
+    table = boards(results.tables, results.unverified)[0].standings.fillna({"position": 0})
     return {row.method: (row.position, row.mean_aggregate_rank) for row in table.itertuples()}
 
 
 UNTOUCHED = {"harmony": (1, 1), "pca": (2, 2)}
 
 
-def test_full_coverage_joins_the_field(field, cli):
+def test_until_it_is_rescored_it_falls_between_the_others(field, cli):
     field.contribute(value=0.6)
-    assert standings(field) == {"harmony": (1, 1), "mine": (2, 2), "pca": (3, 3)}
+    assert standings(field) == UNTOUCHED | {"mine": (0, 1.5)}
     assert "zero-shot, community" in cli("rank --out ranks.csv")
-    assert pd.read_csv("ranks.csv")["badges"].fillna("").tolist() == ["", "community", ""]
+    assert pd.read_csv("ranks.csv")["badges"].fillna("").tolist() == ["", "", "community"]
 
 
 def test_partial_coverage_displaces_nobody(field):
     field.contribute(datasets=MOUSE, value=0.9)
-    assert standings(field) == UNTOUCHED | {"mine": (0, 1)}
+    assert standings(field) == UNTOUCHED | {"mine": (0, 0.5)}
 
 
 @pytest.mark.parametrize("kind", [None, "control"])
@@ -49,7 +50,7 @@ def test_a_contribution_adds_no_dataset(field, kind):
     if kind:
         field.publish("control-random", ["skin"], kind=kind)
     field.contribute(datasets=["skin", "pancreas-human", *MOUSE], value=0.1)
-    assert standings(field) == UNTOUCHED | {"mine": (3, 3)}
+    assert standings(field) == UNTOUCHED | {"mine": (0, 2.5)}
     assert "not shown on skin" in combined(field).remarks["mine"]
 
 
@@ -77,7 +78,7 @@ def test_one_that_saw_labels_is_shown_unranked(field):
 def test_the_maintainers_own_run_replaces_the_claim(field):
     field.contribute(value=1.0)
     field.publish("mine", MOUSE, value=0.1)
-    assert standings(field) == UNTOUCHED | {"mine": (0, 3)}
+    assert standings(field) == UNTOUCHED | {"mine": (0, 2.5)}
     assert not combined(field).badges and "mine" in combined(field).cards
 
 
@@ -90,7 +91,7 @@ def test_a_published_method_without_a_card_cannot_be_imitated(field):
 def test_a_failed_metric_ranks_last(field):
     scores = field.contribute(datasets=MOUSE, value=0.9) / "scores.csv"
     scores.write_text(scores.read_text().replace("ASW,0.9,ok,", "ASW,,failed,Out of memory."))
-    assert standings(field)["mine"] == (0, pytest.approx(0.9 * 1 + 0.1 * 3))
+    assert standings(field)["mine"] == (0, pytest.approx(0.9 * 0.5 + 0.1 * 2.5))
 
 
 def test_rank_leaves_out_a_bad_contribution_and_says_so(field, cli):

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,7 @@ from bench.datasets.form import SINGLE_BATCH
 from bench.embedders.catalog import method_card
 from bench.errors import BenchError
 from bench.metrics.embedding.hard_cells import hard_and_easy, plain_components, right_by_vote
-from bench.tracks.embedding.embed import embed, visible_to
+from bench.tracks.embedding.embed import embed
 
 # The quick methods that need no extra, so that every installation has the same judges.
 JUDGES = ("pca", "pearson-pca", "harmony")
@@ -96,8 +95,7 @@ def _judged_on_counts(
     if suspects := {name: each for name, each in suspects.items() if panel.tally(each).beats()}:
         with warnings.catch_warnings(action="ignore"):
             for card in map(method_card, JUDGES):
-                run = resolve_name(str(card.function))
-                judges.append(run(visible_to(card, cells), **card.parameters).values)
+                judges.append(embed(card, cells, threads, cached=False).embedding.values)
         panel = Panel(judges, labels, threads)
     for name, points in suspects.items():
         if (tally := panel.tally(points)).beats():

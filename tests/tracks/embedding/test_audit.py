@@ -59,3 +59,10 @@ def test_poor_judges_accuse_nobody(cells):
 def test_a_few_cells_are_too_little_evidence(cells):
     adata, embeddings = cells
     assert not warned(adata[:40], {name: values[:40] for name, values in embeddings.items()})
+
+
+def test_empty_cells_a_lone_donor_and_rows_of_nan_stop_nothing(cells):
+    adata, embeddings = cells
+    adata, values = adata.copy(), embeddings["one-hot"].copy()
+    adata.X[:5], values[5:10], adata.obs.loc["20", "donor"] = 0, np.nan, 7
+    assert warned(adata[:, :25], {"one-hot": values}, "donor")
