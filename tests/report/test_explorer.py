@@ -116,14 +116,14 @@ PRESETS = {
 def test_presets_combine_and_each_combination_keeps_its_verdicts(visit, address, board):
     page, down = visit("explorer/"), set()
     for preset in [*PRESETS, *PRESETS][:-1]:
-        page.get_by_role("button", name=preset).click()
+        page.get_by_role("button", name=preset, exact=True).click()
         down ^= {preset}
         assert set(page.locator("[aria-pressed=true]").all_inner_texts()) == down
         kept = [key for key in DATASETS if all(PRESETS[p](dataset_cards()[key]) for p in down)]
         ranks = board.ranks[board.ranks["dataset"].isin(kept)]
         assert_standings(page, standings(ranks), intervals=True)
         expect(page.locator(".headline b")).to_contain_text("scVI")
-    page.get_by_role("button", name="With batches").click()
+    page.get_by_role("button", name="With batches", exact=True).click()
     page.get_by_role("button", name="One batch").click()
     shared = visit(page.url.removeprefix(address))
     pressed = shared.locator("[aria-pressed=true]").all_inner_texts()
