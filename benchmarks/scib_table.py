@@ -1,6 +1,8 @@
-"""Time `bench.scib_scores` beside a warm pass of scib-metrics' Benchmarker, and compare the tables.
+"""Time `bench.scib_scores` and `bench.compare` beside a warm pass of scib-metrics' Benchmarker.
 
 python benchmarks/scib_table.py 20k
+
+It fails if our scIB table disagrees with Benchmarker's.
 """
 
 import argparse
@@ -49,9 +51,15 @@ def scib_scores(adata: AnnData, threads: int) -> pd.DataFrame:
     return bench.scib_scores(adata, **COLUMNS, unintegrated=UNINTEGRATED, threads=threads)
 
 
+def compare(adata: AnnData, threads: int) -> object:
+    """With all its defaults: twenty repeats, the two controls and the audit for labels."""
+    return bench.compare(adata, **COLUMNS, threads=threads)
+
+
 # Each function to time, and how many times faster than Benchmarker it is meant to be.
 OURS: dict[str, tuple[Callable[[AnnData, int], Any], float]] = {
     "bench.scib_scores": (scib_scores, 15),
+    "bench.compare": (compare, 2),
 }
 
 

@@ -123,6 +123,14 @@ def test_it_says_which_metrics_the_halves_were_too_small_for():
     assert "kBET" not in verdict.sentence
 
 
+def test_each_note_is_said_once_with_whom_it_is_about():
+    whole = verdict_of({"a": {}, "b": {}})
+    scores = whole.scores.assign(note="Two cells left out").set_index(["method", "metric"])
+    scores.loc[("a", "kBET"), "note"] = "An estimate; Two cells left out"
+    notes = Verdict(scores.reset_index(), whole.repeats).notes
+    assert notes[0].endswith(": Two cells left out") and notes[1:] == ["kBET of a: An estimate"]
+
+
 def test_the_figure_is_saved_in_three_formats_and_names_stay_text(tmp_path):
     name = r"$\alpha$ & <b> for $5"
     verdict = verdict_of({name: MIXED, "b": {}})

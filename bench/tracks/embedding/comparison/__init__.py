@@ -5,7 +5,8 @@
     reasons   the sentence that says who beats whom, and by what
     tables    a verdict in the terminal
     figure    a verdict as a figure
-    compare   `bench.compare`, which does all of this for a user's AnnData
 
-Only `halves` and `compare` need the scientific stack.
+`compare` does all of this for a user's AnnData. `entries` reads what they ask for, `work` makes and
+scores it with the `controls`, and `result` is what they get. Those and `halves` need the scientific
+stack, and the others don't.
 """

@@ -117,7 +117,7 @@ class _Sheet:
 
         self.heading(left, _RANKS + 0.4, "Aggregate rank", "1 is best")
         ticks = MaxNLocator(5, integer=True, steps=[1, 2, 5]).tick_values(1, count)
-        for tick in {1, *ticks[(ticks > count / 8 + 1) & (ticks <= count)]}:
+        for tick in {1, *(tick for tick in ticks if count / 8 + 1 < tick <= count)}:
             self.text(at(tick), -0.11, f"{tick:.0f}", ha="center", color=_GREY, size=7)
             down = [0, self.heights[self.ranked].sum()]
             self.axes.plot([at(tick)] * 2, down, color="#d5dae2", linewidth=0.5)
@@ -177,7 +177,10 @@ class _Sheet:
         verdict = self.verdict
         key = ["Scores: higher is better, and darker within a column."]
         key += ["* Not part of the rank."] * bool(verdict.values["iLISI"].notna().any())
-        key += ["Bars: 95% intervals.", verdict.covers] * verdict.tested
+        key += [
+            "Bars: 95% intervals, which can overlap where a lead is real.",
+            verdict.covers,
+        ] * verdict.tested
         title = textwrap.wrap(plain(verdict.sentence), int(width / _LETTER * 0.8))
         key = textwrap.wrap(" ".join(key), int(width / _LETTER * 1.15))
         top, bottom = -0.72 - 0.18 * len(title), self.bottom + 0.12 + _LINE * len(key)

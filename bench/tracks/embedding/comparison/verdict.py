@@ -134,14 +134,19 @@ class Verdict:
     def notes(self) -> list[str]:
         """Why scores are missing, and the remarks on the others, each said once."""
         scores = self.scores[self.scores["method"].map(self._roles) != CONTROL]
-        notes = []
-        for note, rows in scores[scores["note"].fillna("") != ""].groupby("note", sort=False):
+        # A score's own note is joined with the method's, but an error is kept whole.
+        parts = scores["note"].fillna("").astype(object)
+        parts = parts.where(scores["status"] == "failed", parts.str.split("; "))
+        scores, notes = scores.assign(note=parts).explode("note"), []
+        for note, rows in scores[scores["note"] != ""].groupby("note", sort=False):
             methods, metrics = rows["method"].unique(), rows["metric"].unique()
-            everyone = len(methods) == (self._roles.isin([RANKED, SAW_LABELS])).sum() > 1
-            about = [] if everyone else [listed(map(self.name, methods))]
-            about += [", ".join(metrics)] * (len(metrics) < len(METRICS))
+            everyone = set(methods) == set(
+                self._roles.index[self._roles.isin([RANKED, SAW_LABELS])]
+            )
+            about = [", ".join(metrics)] * (len(metrics) < len(METRICS))
+            about += [listed(map(self.name, methods))] * (not everyone)
             failed = " failed" * bool((rows["status"] == "failed").all())
-            notes.append(f"{', '.join(about) or 'All metrics'}{failed}: {note}")
+            notes.append(f"{' of '.join(about) or 'All metrics'}{failed}: {note}")
         return notes
 
     @cached_property
