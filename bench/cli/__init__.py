@@ -9,7 +9,20 @@ import sys
 
 import typer
 
-from bench.cli import contribute, craft, listing, rank, run, score, select, simulate, site
+from bench.cli import (
+    contribute,
+    craft,
+    embed,
+    listing,
+    merge,
+    rank,
+    run,
+    score,
+    select,
+    simulate,
+    site,
+    workflow,
+)
 from bench.errors import BenchError
 from bench.terminal.output import warn
 
@@ -21,7 +34,10 @@ app = typer.Typer(
 )
 app.command("list")(listing.show)
 app.add_typer(run.app, name="run")
+app.command()(merge.merge)
+app.add_typer(workflow.app, name="workflow", hidden=True)
 app.command()(score.score)
+app.command()(embed.embed)
 app.command()(select.select)
 app.command()(craft.craft)
 app.command()(rank.rank)

@@ -57,25 +57,37 @@ def _count(value: int | None) -> str:
 
 
 def _methods() -> None:
-    from bench.embedders.catalog import method_cards
+    from bench.embedders.catalog import runnable_cards
 
     show_table(
         "Methods",
-        ["Id", "Name", "Type", "Needs"],
+        ["Id", "Name", "Type", "Parameters and their defaults", "Needs"],
         (
-            (card.id, card.name, card.type + ", baseline" * card.baseline, _needs(card))
-            for card in method_cards().values()
+            (
+                card.id,
+                card.name,
+                card.type + ", baseline" * card.baseline,
+                _parameters(card),
+                _needs(card),
+            )
+            for card in runnable_cards().values()
         ),
     )
 
 
+def _parameters(card: "MethodCard") -> str:
+    values = card.all_parameters.items()
+    return ", ".join(f"{name}={'auto' if value is None else value}" for name, value in values)
+
+
 def _needs(card: "MethodCard") -> str:
-    needs = [card.missing()]
+    needs = [card.missing(), card.setup]
     if weights := card.weights:
         how = "passed with --weights" if weights.by_hand else "downloaded on first use"
         needs.append(f"weights from {weights.source}, {how}")
     if not card.runs_by_default:
-        needs.append("naming with --method (not yet run on these weights)")
+        why = "untried on real weights" if card.setup else "not yet run on these weights"
+        needs.append(f"naming with --method ({why})")
     return "; ".join(filter(None, needs))
 
 

@@ -22,7 +22,12 @@ _SHOWN = 10
 
 def select(
     file: CountsFile,
-    method: Annotated[str, typer.Option(metavar="ID", help="One of `bench list selectors`.")],
+    method: Annotated[
+        str,
+        typer.Option(
+            metavar="ID", help="One of `bench list selectors`, module:function, or a card."
+        ),
+    ],
     n_genes: Annotated[
         int | None,
         typer.Option("-n", "--n-genes", min=1, metavar="N", help="Default: the selector's own."),
@@ -36,13 +41,13 @@ def select(
     out: OutTable = None,
 ) -> None:
     """Score a file's genes with one selector, and say which it selects."""
+    from bench.contributions.own_methods import choose_selector
     from bench.datasets.cells import named_columns
     from bench.datasets.files.read import read_file
-    from bench.selectors.catalog import selector_card
     from bench.selectors.select import check_request
     from bench.tracks.selection import select_genes
 
-    card = selector_card(method)
+    card = choose_selector(method)
     check_request(card, n_genes=n_genes, seed=seed, has_labels=label is not None)
     refuse_replacing(out, file, cells)
     columns = named_columns(label, batch)

@@ -62,6 +62,10 @@ class MethodCard(ProcedureCard):
     fewest_cells_per_batch: int = 1
     """The method doesn't apply to a dataset with a smaller batch."""
     r_package: str | None = None
+    program: str | None = None
+    """A program that the function calls."""
+    setup: str | None = None
+    """What else a user must provide, for a method that we have never run."""
     ignores_labels: bool = False
     """Though its type would allow them."""
     slow: Slow | None = None
@@ -95,13 +99,15 @@ class MethodCard(ProcedureCard):
     @property
     def runs_by_default(self) -> bool:
         """False for a model that we haven't run, which may take gigabytes to download."""
-        return not self.weights or self.weights.tried
+        return not self.setup and (not self.weights or self.weights.tried)
 
     def missing(self) -> str | None:
         if extra := super().missing():
             return extra
         if self.r_package and not _has_r_package(self.r_package):
             return f"R, with the {self.r_package} package"
+        if self.program and not shutil.which(self.program):
+            return f"the program {self.program!r}"
         if self.command and not _has_program(self.command[0], self.folder):
             return f"the program {self.command[0]!r}"
         return None
@@ -124,7 +130,17 @@ def method_cards() -> dict[str, MethodCard]:
     return read_cards(_CARDS, MethodCard)
 
 
+@cache
+def bridged_cards() -> dict[str, MethodCard]:
+    """Methods that scFoundry runs. Their ids stay free for users' own cards and contributions."""
+    return read_cards(Path(__file__).with_name("foundry") / "cards", MethodCard)
+
+
+def runnable_cards() -> dict[str, MethodCard]:
+    return method_cards() | bridged_cards()
+
+
 def method_card(method_id: str) -> MethodCard:
-    if method_id not in method_cards():
-        raise unknown("method", method_id, method_cards())
-    return method_cards()[method_id]
+    if method_id not in runnable_cards():
+        raise unknown("method", method_id, runnable_cards())
+    return runnable_cards()[method_id]

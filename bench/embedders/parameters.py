@@ -44,6 +44,8 @@ def as_id(words: Iterable[str]) -> str:
 
 
 def _shown(value: Any) -> str:
+    if value is None:
+        return "auto"
     if isinstance(value, list):
         return f"list-{hashlib.sha256(repr(value).encode()).hexdigest()[:6]}"
     return value.name if isinstance(value, Path) else str(getattr(value, "id", value))

@@ -33,6 +33,8 @@ class Input:
     card: DatasetCard | None = field(default=None, compare=False)
     source: UserFile | None = field(default=None, compare=False)
     """For a user's file, which has no card."""
+    n_cells: int = field(default=0, compare=False)
+    """Of a user's file."""
 
     def load(self) -> AnnData:
         try:
@@ -67,6 +69,8 @@ class Variant:
     options: dict[str, list[str]] = field(default_factory=dict)
     fingerprint: Callable[[str], str] = str
     """From the file's fingerprint to the one that the track stores."""
+    unscored: bool = False
+    """Whether it also takes the cells that lack a label or a batch."""
 
 
 def resolve(
@@ -141,11 +145,12 @@ def _from_file(
 ) -> Input:
     if label is None:
         raise BenchError(f"Name the column of cell types in {path} with --label.")
-    dataset = load_file(path, label=label, **options)
+    load = partial(load_file, label=label, unscored=variant.unscored)
+    dataset = load(path, **options)
     # A job may run in another folder.
     if cells := options.get("cells"):
         options = options | {"cells": Path(cells).expanduser().absolute()}
-    read = partial(load_file, path.expanduser().absolute(), label=label, **options)
+    read = partial(load, path.expanduser().absolute(), **options)
     typed = {
         f"--{name}": list(value) if isinstance(value, list | tuple) else [str(value)]
         for name, value in {"label": label, **options}.items()
@@ -157,4 +162,4 @@ def _from_file(
     fingerprint = dataset.uns["fingerprint"]
     name, naming = names.give(path, source, variant.fingerprint(fingerprint))
     remark = "\n".join(filter(None, [*dataset.uns["remarks"], naming]))
-    return Input(name, fingerprint, read, remark, source=source)
+    return Input(name, fingerprint, read, remark, source=source, n_cells=dataset.n_obs)

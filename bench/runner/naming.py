@@ -41,7 +41,9 @@ class Names:
     def _earlier_name(self, own: str, source: UserFile, fingerprint: str) -> str | None:
         """That of the same file read the same way, changed or not, or else of a copy of it."""
         same_file = [name for name, each in self._sources.items() if each == source]
-        unchanged = [name for name, each in self._fingerprints.items() if each == fingerprint]
+        # The first release left out the cells with no label, whose part comes after the hyphen.
+        alike = (fingerprint, fingerprint.partition("-")[0])
+        unchanged = [name for name, each in self._fingerprints.items() if each in alike]
         copies = [
             name
             for name in unchanged

@@ -8,13 +8,14 @@ import pandas as pd
 from anndata import AnnData
 from joblib import cpu_count
 
+from bench.contributions.own_methods import Named, choose_selector
 from bench.datasets.cells import groups_of, missing_remarks, named_columns
 from bench.datasets.counts import canonical
 from bench.datasets.files.layers import find_counts
 from bench.datasets.gene_lists import GENE_LISTS
 from bench.datasets.genes import genes_of, species_of
 from bench.errors import BenchError, unknown
-from bench.selectors.catalog import SelectorCard, selector_card
+from bench.selectors.catalog import SelectorCard
 from bench.selectors.counts import Counts
 from bench.selectors.select import DEFAULT_SEED, check_request, select
 
@@ -46,7 +47,7 @@ class Selections:
 
 def select_genes(
     adata: AnnData,
-    method: str,
+    method: Named,
     n_genes: int | None = None,
     batch: str | Sequence[str] | None = None,
     label: str | None = None,
@@ -64,7 +65,8 @@ def select_genes(
         Raw counts in a layer named `counts`, in `X` or in `raw`: the first of these that has them.
         Counts with fractions are rounded. It is not changed.
     method
-        A selector's id. If it doesn't apply to these genes, `NotApplicable` is raised.
+        A selector's id, a function of your own, `"module:function"`, or the path of a card.
+        If it doesn't apply to these genes, `NotApplicable` is raised.
     n_genes
         How many to select, if as many qualify. By default, the selector's own number.
     batch, label
@@ -97,9 +99,10 @@ def select_genes(
     1  GCG   4.87     False
     2  SST    NaN     False
     """
-    card = selector_card(method)
-    for name in parameters.keys() - card.parameters.keys():
-        raise unknown(f"parameter of {card.id}", name, card.parameters)
+    card = choose_selector(method)
+    for name in parameters:
+        if not card.takes(name):
+            raise unknown(f"parameter of {card.id}", name, card.all_parameters)
     card = card.model_copy(update={"parameters": card.parameters | parameters})
     check_request(card, n_genes=n_genes, seed=seed, has_labels=label is not None)
 

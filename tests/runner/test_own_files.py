@@ -152,7 +152,7 @@ def test_a_folder_that_cannot_be_written_starts_no_job(attempts):
         run("a.h5ad --results a.h5ad/results")
 
 
-ATLAS = "atlas --label type --batch donor --method mean --random-sets 1"
+ATLAS = "atlas --label type --batch donor --method mean --random-sets 1 --repeats 0"
 
 
 def test_the_atlas_track_accounts_for_every_cell_and_takes_other_limits():

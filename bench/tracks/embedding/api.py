@@ -111,7 +111,7 @@ def blank_rows(card: MethodCard, cells: AnnData, values: np.ndarray) -> list[str
         ),
     }
     return [
-        f"{count:,} of the cells have {reason}, so their rows are NaN. Remove them before you "
+        f"Cells that have {reason}: {count:,}. Their rows are NaN, so remove them before you "
         "compute neighbours."
         for reason, count in reasons.items()
         if count

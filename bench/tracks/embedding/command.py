@@ -7,6 +7,16 @@ import typer
 
 from bench.terminal.run_options import RunOptions, repeatable, with_run_options
 
+Weights = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        exists=True,
+        file_okay=False,
+        help="Your copy of one pretrained method's weights, in place of a download.",
+    ),
+]
+
 
 @with_run_options
 def embedding(
@@ -20,20 +30,36 @@ def embedding(
     method: Annotated[
         list[str] | None,
         repeatable(
-            "ID_OR_CARD", "Default: all that are installed, but for models that we haven't run."
+            "ID",
+            "An id, module:function, or a card. Default: all that are installed, but for models "
+            "that we haven't run; on your own file, only the quick ones.",
         ),
     ] = None,
-    weights: Annotated[
-        Path | None,
+    param: Annotated[
+        list[str] | None,
+        repeatable(
+            "NAME=VALUES", "A row for each value, as in theta=1,2,4. See `bench list methods`."
+        ),
+    ] = None,
+    weights: Weights = None,
+    repeats: Annotated[
+        int,
         typer.Option(
-            metavar="DIR",
-            exists=True,
-            file_okay=False,
-            help="Your copy of one pretrained method's weights, in place of a download.",
+            metavar="N",
+            min=0,
+            help="Random halves of your file's cells on which to test each lead; 0 for none.",
         ),
-    ] = None,
+    ] = 20,
 ) -> None:
     """Compare zero-shot and integration methods on thirteen metrics."""
-    from bench.tracks.embedding.planning import choose_methods, run_methods
+    from bench.tracks.embedding.planning import run_methods
 
-    run_methods(choose_methods(method, weights), dataset or [], collection, options)
+    run_methods(
+        options,
+        datasets=dataset or [],
+        collection=collection,
+        methods=method or [],
+        settings=param or [],
+        weights=weights,
+        repeats=repeats,
+    )

@@ -3,54 +3,82 @@
 from functools import partial
 from pathlib import Path
 
-from bench.contributions.cards import runnable_card
+import typer
+
 from bench.datasets.catalog import collection_ids
-from bench.embedders.catalog import MethodCard, method_card, method_cards
+from bench.embedders.catalog import MethodCard, method_cards, runnable_cards
 from bench.errors import BenchError, Unavailable
+from bench.runner.inputs import Input, Variant, is_file
 from bench.runner.run import Ending
 from bench.runner.task import Task
 from bench.terminal.output import warn
 from bench.terminal.run import Run
 from bench.terminal.run_options import RunOptions
+from bench.tracks.embedding.advice import name_slow_methods, name_winners
+from bench.tracks.embedding.choosing import choose_methods
+from bench.tracks.embedding.comparison.verdict import check_repeats
+from bench.tracks.embedding.genes import listed_genes
 from bench.tracks.embedding.jobs import tasks
-from bench.tracks.embedding.model_files import locate, with_own_weights
+from bench.tracks.embedding.model_files import locate
 from bench.tracks.embedding.protocol import TRACK
 
 
 def run_methods(
-    methods: list[MethodCard], datasets: list[str], collection: str | None, options: RunOptions
+    options: RunOptions,
+    *,
+    datasets: list[str],
+    collection: str | None,
+    methods: list[str],
+    settings: list[str],
+    weights: Path | None,
+    repeats: int,
 ) -> None:
+    check_repeats(repeats)
     names = [*(collection_ids(collection) if collection else []), *datasets]
-    has_own = any(card != method_cards().get(card.id) for card in methods)
-    run = Run(TRACK, names or collection_ids("starter"), options, has_own_method=has_own)
-    run.complete(partial(tasks, methods=methods), partial(_fetch_weights, methods))
+    defaults = [] if methods else [card for card in method_cards().values() if card.runs_by_default]
+    slow = [card for card in defaults if card.slow and any(map(is_file, names))]
+    quick = [card for card in defaults if card not in slow]
+    try:
+        cards = choose_methods(methods or [card.id for card in quick], settings, weights)
+    except BenchError as error:
+        if slow and str(error).startswith("Unknown parameter"):
+            raise BenchError(f"{error} Name a slow method, such as scvi, with --method.") from None
+        raise
+    for card in filter(MethodCard.missing, quick):
+        warn(f"Leaving out {card.id}, which needs {card.missing()}.")
+
+    run = Run(
+        TRACK,
+        names or collection_ids("starter"),
+        options,
+        variant=Variant(unscored=True),
+        has_own_method=any(card != runnable_cards().get(card.id) for card in cards),
+    )
+    files = [data for data in run.inputs if data.source]
+    for data in files:
+        _check_gene_lists(cards, data)
+    if slow:
+        name_slow_methods(slow, files)
+    failure = None
+    try:
+        run.complete(
+            partial(tasks, methods=cards, repeats=repeats),
+            partial(_fetch_weights, cards),
+            leave_out=[card.id for card in cards if not methods and card.missing()],
+        )
+    except typer.Exit as ending:  # The jobs that didn't fail still have a winner.
+        failure = ending
+    if files and not (options.dry_run or options.shard):
+        name_winners(run.store, files, cards)
+    if failure:
+        raise failure
 
 
-def choose_methods(names: list[str] | None, weights: Path | None) -> list[MethodCard]:
-    methods = _named_methods(names) if names else _installed_methods()
-    if weights and sum(bool(card.weights) for card in methods) != 1:
-        raise BenchError("--weights is for one pretrained method. Name just one with --method.")
-    return [
-        with_own_weights(card, weights) if weights and card.weights else card for card in methods
-    ]
-
-
-def _named_methods(names: list[str]) -> list[MethodCard]:
-    cards: dict[str, MethodCard] = {}
-    for name in names:
-        is_file = Path(name).suffix.lower() in (".yaml", ".yml")
-        card = runnable_card(Path(name)) if is_file else method_card(name)
-        if cards.setdefault(card.id, card) != card:
-            raise BenchError(f"Two cards have the id {card.id!r}. Change one.")
-    return list(cards.values())
-
-
-def _installed_methods() -> list[MethodCard]:
-    cards = [card for card in method_cards().values() if card.runs_by_default]
-    for card in cards:
-        if card.missing():
-            warn(f"Leaving out {card.id}, which needs {card.missing()}.")
-    return [card for card in cards if not card.missing()]
+def _check_gene_lists(cards: list[MethodCard], data: Input) -> None:
+    if lists := {card.genes for card in cards if isinstance(card.genes, Path)}:
+        genes = data.load().var
+        for path in lists:
+            listed_genes(path, genes)
 
 
 def _fetch_weights(methods: list[MethodCard], pending: list[Task]) -> list[Ending]:

@@ -49,7 +49,7 @@ def no_such_parameter(name: str, cards: Iterable[MethodCard]) -> BenchError:
 
 
 def _checked(card: MethodCard, name: str, value: Any) -> Any:
-    if value is None:
+    if value is None or (isinstance(value, str) and value == "auto"):
         return card.all_parameters[name]
     return _genes(value) if name == "genes" else checked(name, value)
 
@@ -64,6 +64,8 @@ def _genes(value: Any) -> SelectorCard | Path | list[str]:
             return path.absolute()
         if not is_selector and path.suffix and ":" not in path.name:
             raise BenchError(f"There is no file {value}, to read genes from.")
+        if str(value).isupper():
+            raise BenchError(f"{value} is no selector. Give genes' names in a file, one on a line.")
         return choose_selector(str(value))
     if callable(value):
         return choose_selector(value)
