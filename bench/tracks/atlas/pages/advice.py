@@ -130,11 +130,10 @@ def _over_repeats(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Advic
             verdict.append(f"This leaves out {counted(left, 'selector')} with no repeats.")
     agreement = number(Ranking(repeats.ranks[AGGREGATE]).agreement)
     details += [
-        f"The verdict rests on {count} repeats, each on {REPEAT_SHARE:.0%} of the cells.",
-        "The orders in two halves of the repeats, which share most cells, have a correlation of "
-        f"{agreement}.",
-        f"It covers other cells of these samples, with this query and {route_name(board.route)}. "
-        "It does not cover other donors.",
+        f"The verdict rests on {count} repeats, each on {REPEAT_SHARE:.0%} of the cells. The "
+        f"orders in two halves of them, which share most cells, have a correlation of {agreement}.",
+        "The verdict covers other cells of these samples, with this query and "
+        f"{route_name(board.route)}. It does not cover other donors.",
     ]
     return Advice(gist, verdict, details)
 
@@ -211,7 +210,7 @@ def _other_sizes(view: AtlasView, board: RouteBoard) -> str:
     rows = board.standings.dropna(subset=["tier", "n_genes"]).sort_values("n_genes")
     rows = rows[rows["method"] == board.entries.at[entry, "method"]].drop(index=entry)
     if rows.empty:
-        return "No other number of genes was tried. To compare some, add -n 500 -n 2000 -n 5000."
+        return "The advised selector was tried at one size. For more, add -n 500 -n 2000 -n 5000."
     return " ".join(
         f"With {listed(f'{size:,.0f}' for size in own['n_genes'])} genes, the same selector is "
         f"{'tied for best too' if tier == 1 else 'clearly behind'}."
