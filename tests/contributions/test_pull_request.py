@@ -57,7 +57,8 @@ def test_the_summary_shows_the_rank_changes(here, run_workflow):
     here.contribute(value=0.9)
     done, summary = run_workflow()
     assert done.returncode == 0, done.stderr
-    assert "| mine | community | – | 1 (1.00) |\n| pca |  | 1 (1.00) | 2 (2.00) |" in summary
+    assert "| mine | community | – | no position; would be 1 (" in summary
+    assert "| pca |" not in summary and "Read this first" not in summary
 
 
 @needs_git
