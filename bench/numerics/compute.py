@@ -5,17 +5,21 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
 import numba
 import scipy.linalg  # noqa: F401  Loads SciPy's BLAS, so that `_blas` finds it.
+from numba.core import event
 from numba.core.caching import FunctionCache
 from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Advance = Callable[[float], None]
+"""Is told the share of a piece of work that is done."""
 
 # A kernel's sums may be regrouped to use SIMD; the grouping is fixed when it is compiled.
 _OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "nsz"}, "no_cfunc_wrapper": True}
@@ -35,6 +39,25 @@ def kernel(function: Callable[..., Any]) -> Any:
     with suppress(RuntimeError):  # There is no folder to write to, so every run compiles.
         compiled._cache = _SourceCache(function)
     return compiled
+
+
+@contextmanager
+def when_compiling(action: Callable[[], object]) -> Iterator[None]:
+    """Call `action` once, if a kernel is not on disk and has to be compiled."""
+    with event.install_listener("numba:compile", _FirstCompilation(action)):
+        yield
+
+
+class _FirstCompilation(event.Listener):
+    def __init__(self, action: Callable[[], object]) -> None:
+        self.waiting = [action]
+
+    def on_start(self, _: event.Event) -> None:
+        if self.waiting:  # numba compiles under a lock, so no two threads are here at once.
+            self.waiting.pop()()
+
+    def on_end(self, _: event.Event) -> None:
+        pass
 
 
 class _SourceCache(FunctionCache):
@@ -81,10 +104,26 @@ def _single_threaded_blas() -> Iterator[None]:
                 _limits.close()
 
 
-def run_tasks(work: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> list[Result]:
+def unwatched(*_: object) -> None:
+    """The progress hook of work that nobody follows."""
+
+
+def run_tasks(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    threads: int,
+    advance: Advance = unwatched,
+) -> list[Result]:
     """The result of each task, in order."""
+    tasks, finished = list(tasks), count(1)
+
+    def reported(task: Task) -> Result:
+        result = work(task)
+        advance(next(finished) / len(tasks))
+        return result
+
     with workers(threads) as each:
-        return each(work, tasks)
+        return each(reported, tasks)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from itertools import count, islice
 import numpy as np
 from scipy import sparse
 
-from bench.numerics.compute import kernel, run_tasks
+from bench.numerics.compute import Advance, kernel, run_tasks, unwatched
 from bench.numerics.modularity import Network, improve, singletons
 
 Run = tuple[int, float]
@@ -22,7 +22,12 @@ _HEAVIEST = 2.0**24
 
 
 def leiden(
-    graph: sparse.csr_array, runs: Sequence[Run], *, threads: int = 1, iterations: int | None = 2
+    graph: sparse.csr_array,
+    runs: Sequence[Run],
+    *,
+    threads: int = 1,
+    iterations: int | None = 2,
+    advance: Advance = unwatched,
 ) -> dict[Run, np.ndarray]:
     """Each run's clusters, coded from 0. With `iterations=None`, it goes on until nothing moves.
 
@@ -30,14 +35,14 @@ def leiden(
     >>> leiden(pairs, [(0, 1.0)])[0, 1.0].tolist()
     [0, 0, 1, 1]
     """
-    return _cluster(graph, runs, _TEMPERATURE, iterations, threads)
+    return _cluster(graph, runs, _TEMPERATURE, iterations, threads, advance)
 
 
 def louvain(
     graph: sparse.csr_array, runs: Sequence[Run], *, threads: int = 1, iterations: int | None = 10
 ) -> dict[Run, np.ndarray]:
     """Each run's clusters, coded from 0: one start, iterated while anything moves, as in Seurat."""
-    return _cluster(graph, runs, 0.0, iterations, threads)
+    return _cluster(graph, runs, 0.0, iterations, threads, unwatched)
 
 
 def _cluster(
@@ -46,6 +51,7 @@ def _cluster(
     temperature: float,
     iterations: int | None,
     threads: int,
+    advance: Advance,
 ) -> dict[Run, np.ndarray]:
     if not runs:
         return {}
@@ -69,7 +75,7 @@ def _cluster(
                 break
         return membership[places].astype(np.int32)
 
-    return dict(zip(runs, run_tasks(run_one, runs, threads), strict=True))
+    return dict(zip(runs, run_tasks(run_one, runs, threads, advance), strict=True))
 
 
 @kernel

@@ -5,11 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from bench.numerics.compute import workers
+from bench.numerics.compute import Advance, unwatched, workers
 from bench.numerics.groups import recode
 from bench.numerics.scan import TILE, Sums, close_shortlists, open_shortlists, scan_tiles
-from bench.numerics.shortlist import Shortlists
-from bench.numerics.simd import LANES
+from bench.numerics.shortlist import Shortlists, empty_shortlists
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,10 @@ class Neighbours:
 
     indices: np.ndarray
     distances: np.ndarray
+
+    @staticmethod
+    def empty(cells: int, k: int) -> "Neighbours":
+        return Neighbours(np.empty((cells, k), np.int32), np.empty((cells, k)))
 
     def nearest(self, k: int) -> "Neighbours":
         return Neighbours(self.indices[:, :k], self.distances[:, :k])
@@ -33,14 +36,19 @@ def nearest_neighbours(points: np.ndarray, k: int, *, threads: int = 1) -> Neigh
     >>> found.indices.tolist(), found.distances.tolist()
     ([[0, 1], [1, 0], [2, 1]], [[0.0, 1.0], [0.0, 1.0], [0.0, 2.0]])
     """
-    return _search(points, k, np.zeros(len(points), np.int64), False, threads)[0]
+    return _search(points, k, np.zeros(len(points), np.int64), False, threads, unwatched)[0]
 
 
 def neighbours_and_silhouettes(
-    points: np.ndarray, k: int, labels: np.ndarray, *, threads: int = 1
+    points: np.ndarray,
+    k: int,
+    labels: np.ndarray,
+    *,
+    threads: int = 1,
+    advance: Advance = unwatched,
 ) -> tuple[Neighbours, np.ndarray]:
     """`nearest_neighbours`, and each cell's silhouette width among two or more coded labels."""
-    return _search(points, k, recode(labels), True, threads)
+    return _search(points, k, recode(labels), True, threads, advance)
 
 
 def unit_exponent(points: np.ndarray) -> int:
@@ -48,30 +56,30 @@ def unit_exponent(points: np.ndarray) -> int:
     return -int(np.frexp(max(float(points.max()), -float(points.min())))[1])
 
 
+def unit_points(points: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, int]:
+    """Some rows in double precision, scaled by two to the `unit_exponent`, and that exponent."""
+    exponent = unit_exponent(points)
+    scaled = np.ascontiguousarray(points[rows], dtype=np.float64)
+    return np.ldexp(scaled, exponent, out=scaled), exponent
+
+
 def _search(
-    points: np.ndarray, k: int, labels: np.ndarray, with_silhouettes: bool, threads: int
+    points: np.ndarray,
+    k: int,
+    labels: np.ndarray,
+    with_silhouettes: bool,
+    threads: int,
+    advance: Advance,
 ) -> tuple[Neighbours, np.ndarray]:
-    cells, dimensions = points.shape
+    cells = len(points)
     k = min(k, cells)
     rows, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
-    exponent = unit_exponent(points)
-    points = np.ascontiguousarray(points[rows], dtype=np.float64)
-    np.ldexp(points, exponent, out=points)
-    left, right, norms = _factors(points)
+    points, exponent = unit_points(points, rows)
+    left, right, norms = distance_factors(points)
 
-    found, room = Neighbours(np.empty((cells, k), np.int32), np.empty((cells, k))), 2 * k + 32
-    lists = Shortlists(
-        points=points,
-        norms=norms,
-        rounding=(dimensions + 8) * 2.0**-24,
-        cutoffs=np.full(cells + LANES, np.inf, np.float32),
-        candidates=np.empty((cells, room), np.uint32),
-        estimates=np.empty((cells, room), np.float32),
-        counts=np.zeros(cells, np.uint32),
-        filled=np.ones(cells, np.int64),
-        rows=rows,
-        indices=found.indices,
-        distances=found.distances,
+    found = Neighbours.empty(cells, k)
+    lists = empty_shortlists(
+        points, rows, np.arange(cells), norms, rows, found.indices, found.distances
     )
     sums = Sums(
         wanted=with_silhouettes,
@@ -81,7 +89,7 @@ def _search(
         within=np.zeros(cells),
         between=np.full(cells, np.inf),
     )
-    _scan(left, right, lists, sums, threads)
+    _scan(left, right, lists, sums, threads, advance)
     np.ldexp(found.distances, -exponent, out=found.distances)
 
     widths = np.zeros(cells)
@@ -92,7 +100,14 @@ def _search(
     return found, widths
 
 
-def _scan(left: np.ndarray, right: np.ndarray, lists: Shortlists, sums: Sums, threads: int) -> None:
+def _scan(
+    left: np.ndarray,
+    right: np.ndarray,
+    lists: Shortlists,
+    sums: Sums,
+    threads: int,
+    advance: Advance,
+) -> None:
     """Sweep the upper triangle of tiles in waves, each an anti-diagonal.
 
     The tiles of a wave share no cell, so threads need no locks, and every cell meets the others in
@@ -105,10 +120,12 @@ def _scan(left: np.ndarray, right: np.ndarray, lists: Shortlists, sums: Sums, th
             tops = firsts[(wave - firsts[-1] <= firsts) & (2 * firsts <= wave)]
             shares = [tops[start::threads].copy() for start in range(min(threads, len(tops)))]
             each(partial(scan_tiles, left, right, lists, sums, wave=wave), shares)
+            # The waves grow up to the middle of the sweep, and then shrink.
+            advance((1 - np.cos(np.pi * (wave + TILE) / (2 * firsts[-1] + TILE))) / 2)
         each(partial(close_shortlists, lists), firsts)
 
 
-def _factors(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def distance_factors(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Two matrices whose product estimates squared distances, and the squared norms they use."""
     # Estimates lose precision far from the origin, so centre on the median, which ignores outliers.
     centre = np.median(points[:: len(points) // 256 + 1], axis=0)

@@ -9,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.numerics.compute import inlined, step
+from bench.numerics.simd import LANES
 
 
 class Shortlists(NamedTuple):
-    """The state of a search, with a row for each cell.
-
-    Rows are in the order of the scan. Only `indices` and `distances`, which collect the result, are
-    in the caller's order.
-    """
+    """The state of a search. From `owners` to `places`, there is a row for each searching cell."""
 
     points: np.ndarray
+    """All cells, in the order of the scan."""
+    rows: np.ndarray
+    """Each point's row in the caller's order, which is what `indices` lists."""
+    owners: np.ndarray
+    """The searching cell's own point."""
     norms: np.ndarray
     """Squared. An estimate is off by at most `rounding` × (|x| + |y|)²."""
     rounding: float
@@ -30,10 +32,40 @@ class Shortlists(NamedTuple):
     """How many candidates are waiting to be measured."""
     filled: np.ndarray
     """How many neighbours have been measured and listed."""
-    rows: np.ndarray
-    """The cell's row in `indices` and `distances`."""
+    places: np.ndarray
+    """The cell's row in `indices` and `distances`, which collect the result."""
     indices: np.ndarray
     distances: np.ndarray
+
+
+def empty_shortlists(
+    points: np.ndarray,
+    rows: np.ndarray,
+    owners: np.ndarray,
+    norms: np.ndarray,
+    places: np.ndarray,
+    indices: np.ndarray,
+    distances: np.ndarray,
+) -> Shortlists:
+    """The cutoffs run on past the last cell, for whole vectors to read. Those admit nothing."""
+    cells, room = len(owners), 2 * indices.shape[1] + 32
+    cutoffs = np.full(cells + LANES, -np.inf, np.float32)
+    cutoffs[:cells] = np.finfo(np.float32).max
+    return Shortlists(
+        points=points,
+        rows=rows,
+        owners=owners,
+        norms=norms,
+        rounding=(points.shape[1] + 8) * 2.0**-24,
+        cutoffs=cutoffs,
+        candidates=np.empty((cells, room), np.uint32),
+        estimates=np.empty((cells, room), np.float32),
+        counts=np.zeros(cells, np.uint32),
+        filled=np.ones(cells, np.int64),
+        places=places,
+        indices=indices,
+        distances=distances,
+    )
 
 
 @inlined
@@ -102,11 +134,12 @@ def narrow(lists: Shortlists, cell: int, most: int, order: np.ndarray) -> None:
 
 @step
 def _measure(lists: Shortlists, cell: int, candidates: np.ndarray) -> None:
-    indices, distances = lists.indices[lists.rows[cell]], lists.distances[lists.rows[cell]]
-    indices[0], distances[0] = lists.rows[cell], 0.0
+    indices, distances = lists.indices[lists.places[cell]], lists.distances[lists.places[cell]]
+    owner = lists.owners[cell]
+    indices[0], distances[0] = lists.rows[owner], 0.0
     for other in candidates:
-        if other != cell:
-            apart = distance(lists.points, cell, other)
+        if other != owner:
+            apart = distance(lists.points, owner, other)
             _insert(indices, distances, lists.filled[cell], lists.rows[other], apart)
             lists.filled[cell] = min(lists.filled[cell] + 1, len(indices))
 
