@@ -124,7 +124,14 @@ def _blocks(groups: pd.Series, random: RandomState) -> Iterator[sparse.csr_matri
             expected = profiles * (libraries / profiles.sum(axis=1, keepdims=True))
             rates = draw_rates(expected, variation, cell_type.noise, random)
             rates = drop_out(rates, cell_type.dropout, random)
-            yield sparse.csr_matrix(sequence(rates, BATCHES[batch].depth, random))
+            yield _compress(sequence(rates, BATCHES[batch].depth, random))
+
+
+def _compress(counts: np.ndarray) -> sparse.csr_matrix:
+    """NumPy finds the entries of a flat mask several times faster than SciPy finds a matrix's."""
+    places = np.flatnonzero(counts != 0)
+    starts = places.searchsorted(np.arange(len(counts) + 1) * GENES)
+    return sparse.csr_matrix((counts.ravel()[places], places % GENES, starts), counts.shape)
 
 
 def draw_factors(factors: Factors, random: RandomState) -> np.ndarray:
@@ -190,7 +197,7 @@ def sequence(rates: np.ndarray, depth: float, random: RandomState) -> np.ndarray
     counts = np.zeros(rates.shape, np.float32)
     for cell, shares in enumerate(rates / totals[:, None]):
         # NumPy's releases differ in whether a share of 0 uses up a random number.
-        genes = np.flatnonzero(shares)
+        genes = np.flatnonzero(shares != 0)
         counts[cell, genes] = random.multinomial(molecules[cell], shares[genes])
     return counts
 
