@@ -73,7 +73,7 @@ def main() -> None:
 
     score_embedding(*CASES["tiny"](), threads=options.threads)
     clock = Clock()
-    scores = score_embedding(points, labels, batches, threads=options.threads)
+    scores = score_embedding(points, labels, batches, threads=options.threads, exact=True)
     report("Cellboard", our_cost := clock.read())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # Bytes on macOS, KiB on Linux.
     print(f"  peak memory: {peak * (1 if sys.platform == 'darwin' else 1024) / 1e9:.2f} GB")

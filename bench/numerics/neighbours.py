@@ -1,5 +1,6 @@
 """Exact Euclidean neighbours, and silhouette widths from the same pass over all pairs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -24,6 +25,10 @@ class Neighbours:
 
     def nearest(self, k: int) -> "Neighbours":
         return Neighbours(self.indices[:, :k], self.distances[:, :k])
+
+
+Search = Callable[..., Neighbours]
+"""`nearest_neighbours`, or something quicker that is called as it is."""
 
 
 def nearest_neighbours(points: np.ndarray, k: int, *, threads: int = 1) -> Neighbours:

@@ -10,7 +10,7 @@ import pytest
 from bench.numerics import compute
 
 KERNEL = """
-from numerics.compute import kernel
+from numerics.compute import kernel, when_compiling
 from numerics.shared import shared
 from sibling import OFFSET
 
@@ -18,7 +18,10 @@ from sibling import OFFSET
 def answer():
     return shared() + OFFSET
 
-print(answer(), "cached" if answer.stats.cache_hits else "compiled")
+notices = []
+with when_compiling(lambda: notices.append("compiled")):
+    print(answer(), *notices or ["cached"])
+assert answer.stats.cache_hits or notices
 """
 STEP = "from numerics.compute import step\n@step\ndef shared():\n    return {}\n"
 

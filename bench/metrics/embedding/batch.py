@@ -1,6 +1,7 @@
 """Batch mixing within each cell type: kBET, BRAS and CiLISI."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -12,9 +13,9 @@ from bench.metrics.embedding import lisi
 from bench.metrics.embedding.diffusion import diffusion_map
 from bench.metrics.scores import Measurement
 from bench.numerics.affinities import umap_graph
-from bench.numerics.compute import run_tasks
+from bench.numerics.compute import Advance, run_tasks, unwatched
 from bench.numerics.groups import cells_by_label, counts_by_group, label_means, recode
-from bench.numerics.neighbours import Neighbours, nearest_neighbours
+from bench.numerics.neighbours import Neighbours, Search, nearest_neighbours
 
 FEWEST_CELLS = 10
 
@@ -62,6 +63,7 @@ def _measure_labels(
     labels: np.ndarray,
     counted: np.ndarray,
     threads: int,
+    advance: Advance = unwatched,
 ) -> np.ndarray:
     """`measure` of each counted label's rows, given a number of threads.
 
@@ -70,16 +72,26 @@ def _measure_labels(
     """
     members, sizes = cells_by_label(labels), np.bincount(labels)
     waiting = sorted(np.flatnonzero(counted), key=lambda label: -sizes[label])
-    values = np.full(len(members), np.nan)
+    values, done = np.full(len(members), np.nan), ~counted
+
+    def measure_label(label: int, threads: int) -> None:
+        values[label], done[label] = measure(members[label], threads), True
+        advance(np.average(done, weights=sizes * counted))
+
     while waiting and sizes[waiting[0]] ** 1.5 * threads > (sizes[waiting] ** 1.5).sum():
-        label = waiting.pop(0)
-        (values[label],) = run_tasks(lambda cells: measure(cells, threads), [members[label]], 1)
-    values[waiting] = run_tasks(lambda label: measure(members[label], 1), waiting, threads)
+        run_tasks(partial(measure_label, threads=threads), [waiting.pop(0)], 1)
+    run_tasks(partial(measure_label, threads=1), waiting, threads)
     return values
 
 
 def kbet(
-    neighbours: Neighbours, labels: np.ndarray, batches: np.ndarray, *, threads: int = 1
+    neighbours: Neighbours,
+    labels: np.ndarray,
+    batches: np.ndarray,
+    *,
+    threads: int = 1,
+    search: Search = nearest_neighbours,
+    advance: Advance = unwatched,
 ) -> Measurement:
     """The mean over labels of kBET's acceptance rate (Büttner et al. 2019), in a diffusion map."""
 
@@ -94,10 +106,12 @@ def kbet(
         if not present.any():  # The other batches lay wholly outside the components kept.
             return 0.0
         coordinates = diffusion_map(graph, threads=threads)
-        neighbourhoods = nearest_neighbours(coordinates, k + 1, threads=threads).indices
-        return acceptance_rate(neighbourhoods, present)
+        del graph  # A large label's graph takes as much memory as the search.
+        return acceptance_rate(search(coordinates, k + 1, threads=threads).indices, present)
 
-    per_label = _measure_labels(acceptance, labels, mixable_labels(labels, batches), threads)
+    per_label = _measure_labels(
+        acceptance, labels, mixable_labels(labels, batches), threads, advance
+    )
     return Measurement(np.nanmean(per_label), per_label)
 
 
@@ -122,17 +136,23 @@ def acceptance_rate(neighbourhoods: np.ndarray, batches: np.ndarray) -> float:
 
 
 def cilisi(
-    points: np.ndarray, labels: np.ndarray, batches: np.ndarray, *, threads: int = 1
+    points: np.ndarray,
+    labels: np.ndarray,
+    batches: np.ndarray,
+    *,
+    threads: int = 1,
+    search: Search = nearest_neighbours,
+    advance: Advance = unwatched,
 ) -> Measurement:
     """The mean over cells of the scaled LISI of batches, among neighbours of the same label."""
 
     def mixing(cells: np.ndarray, threads: int) -> float:
         k, perplexity = min(lisi.NEIGHBOURS, len(cells) - 1), min(30, len(cells) - 1)
-        neighbours = nearest_neighbours(points[cells], k, threads=threads)
+        neighbours = search(points[cells], k, threads=threads)
         present = recode(batches[cells])
         return lisi.scaled_lisi(neighbours, [present], perplexity, threads=threads).mean()
 
-    per_label = _measure_labels(mixing, labels, mixable_labels(labels, batches), threads)
+    per_label = _measure_labels(mixing, labels, mixable_labels(labels, batches), threads, advance)
     return Measurement(np.nanmean(per_label[labels]), per_label)
 
 

@@ -14,16 +14,14 @@ def diffusion_map(graph: sparse.csr_array, *, threads: int = 1) -> np.ndarray:
     """Multiscale coordinates for a symmetric graph in which every cell has an edge."""
     cells = graph.shape[0]
     dimensions = min(_DIMENSIONS, cells - 1)
-    density_free = _divide_by_ends(graph, graph.sum(axis=1))
-    transitions = _divide_by_ends(density_free, np.sqrt(density_free.sum(axis=1)))
 
     # In this order, neighbours are near in memory. Components are cheaper to solve one by one.
     order = reverse_cuthill_mckee(graph, symmetric_mode=True)
     membership = connected_components(graph, directed=False)[1][order]
     components = [order[places] for places in cells_by_label(membership)]
     spectra = [
-        dominant_eigenpairs(transitions[rows][:, rows], dimensions, threads=threads)
-        for rows in components
+        dominant_eigenpairs(part, dimensions, threads=threads)
+        for part in _transitions(graph, components)
     ]
     pairs = [
         (value, vector, rows)
@@ -36,6 +34,13 @@ def diffusion_map(graph: sparse.csr_array, *, threads: int = 1) -> np.ndarray:
     for column, (value, vector, rows) in enumerate(pairs[:dimensions]):
         coordinates[rows, column] = vector * (value / (1 - value) if value < 1 - 1e-6 else 1)
     return coordinates
+
+
+def _transitions(graph: sparse.csr_array, components: list[np.ndarray]) -> list[sparse.csr_array]:
+    """Each component's symmetric random walk, with the cells' density divided out."""
+    graph = _divide_by_ends(graph, graph.sum(axis=1))
+    graph = _divide_by_ends(graph, np.sqrt(graph.sum(axis=1)))
+    return [graph[rows][:, rows] for rows in components]
 
 
 def _divide_by_ends(graph: sparse.csr_array, divisors: np.ndarray) -> sparse.csr_array:

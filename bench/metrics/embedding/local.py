@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 from bench.metrics.scores import Measurement
 from bench.numerics.affinities import edges_to_graph
 from bench.numerics.groups import cells_by_label, label_means, recode
-from bench.numerics.neighbours import Neighbours, nearest_neighbours
+from bench.numerics.neighbours import Neighbours, Search, nearest_neighbours
 
 FOLDS = 5
 _VOTERS = 5
@@ -28,7 +28,13 @@ def stratified_folds(labels: np.ndarray, seed: int) -> np.ndarray:
 
 
 def knn_accuracy(
-    points: np.ndarray, neighbours: Neighbours, labels: np.ndarray, seed: int, *, threads: int = 1
+    points: np.ndarray,
+    neighbours: Neighbours,
+    labels: np.ndarray,
+    seed: int,
+    *,
+    threads: int = 1,
+    search: Search = nearest_neighbours,
 ) -> Measurement:
     """Cross-validated accuracy of a vote among neighbours, read from their lists."""
     foldable = foldable_labels(labels)
@@ -46,7 +52,7 @@ def knn_accuracy(
     # Cells of rare types don't vote. If they fill a cell's list, search again without them.
     if voting.sum(axis=1).min() < _VOTERS:
         k = candidates.shape[1]
-        candidates = cells[nearest_neighbours(points[cells], k, threads=threads).indices]
+        candidates = cells[search(points[cells], k, threads=threads).indices]
         voting = may_vote(candidates)
     voters = candidates[voting & (voting.cumsum(axis=1, dtype=np.int16) <= _VOTERS)]
     credit = _vote_credit(labels[voters].reshape(len(cells), _VOTERS), labels[cells])

@@ -2,23 +2,32 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from bench.errors import BenchError
-from bench.metrics.embedding import batch, lisi, local
+from bench.metrics.embedding import batch, estimates, lisi, local
 from bench.metrics.embedding.catalog import METRICS
 from bench.metrics.embedding.clustering import choose_clusterings, concordance
 from bench.metrics.scores import Measurement, Score, why_failed
 from bench.numerics.affinities import umap_graph
+from bench.numerics.approximate import approximate_neighbours
+from bench.numerics.compute import Advance, unwatched
 from bench.numerics.groups import label_means
-from bench.numerics.neighbours import Neighbours, neighbours_and_silhouettes, unit_exponent
+from bench.numerics.neighbours import (
+    Neighbours,
+    Search,
+    nearest_neighbours,
+    neighbours_and_silhouettes,
+    unit_exponent,
+)
 
 _GRAPH_NEIGHBOURS = 15
 _KBET_NEIGHBOURS = 50
 
 MOST_EXACT_CELLS = 250_000
+"""Above this, every metric but BRAS is an estimate, unless exact values are asked for."""
 Progress = Callable[[str, float], None]
 """Is told the step under way, in a user's words, and the share of it that is done."""
 
@@ -32,13 +41,14 @@ def score_embedding(
     seeds: Sequence[int] = (0,),
     threads: int = 1,
     exact: bool = False,
-    progress: Progress = lambda step, share: None,
+    progress: Progress = unwatched,
 ) -> list[Score]:
     """Each of `metrics` in order, for each seed in turn.
 
     `embedding` is finite, cells × dimensions, with three cells or more. `labels` (two or more) and
     `batches` are codes from 0, by first appearance. They alone decide which metrics are undefined.
-    A metric that raises fails alone, and `threads` changes no value.
+    A metric that raises fails alone, and `threads` changes no value. With more than
+    `MOST_EXACT_CELLS` and not `exact`, values are estimates, and their notes say so.
 
     >>> points = np.array([[0.0], [1.0], [10.0], [11.0]])
     >>> scores = {s.metric: s for s in score_embedding(points, np.array([0, 0, 1, 1]), None)}
@@ -49,7 +59,8 @@ def score_embedding(
     labels = labels.astype(np.int64)
     batches = np.zeros_like(labels) if batches is None else batches.astype(np.int64)
     undefined = _undefined_metrics(labels, batches)
-    work = _SharedWork(embedding, labels, batches, seeds, threads)
+    estimated = len(labels) > MOST_EXACT_CELLS and not exact
+    work = _SharedWork(embedding, labels, batches, seeds, threads, estimated, progress)
     outcomes: dict[tuple[str, int | None], Measurement | str] = {}
 
     def score(metric: str, seed: int) -> Score:
@@ -58,11 +69,13 @@ def score_embedding(
             return Score(metric, seed, np.nan, "undefined", undefined[metric], blank)
         key = metric, seed if METRICS[metric].seeded else None
         if key not in outcomes:
-            progress(metric, 0)
             outcomes[key] = _attempt(metric, work, seed)
         if isinstance(outcome := outcomes[key], str):
             return Score(metric, seed, np.nan, "failed", outcome, blank)
-        return Score(metric, seed, float(outcome.value), "ok", outcome.note, outcome.per_label)
+        note = outcome.note
+        if estimated and metric != "BRAS":  # It forms no pairs, so it is quick at any size.
+            note = f"An estimate, as there are more than {MOST_EXACT_CELLS:,} cells."
+        return Score(metric, seed, float(outcome.value), "ok", note, outcome.per_label)
 
     return [score(metric, seed) for seed in seeds for metric in metrics]
 
@@ -94,6 +107,12 @@ class _SharedWork:
     batches: np.ndarray
     seeds: list[int]
     threads: int
+    estimated: bool
+    progress: Progress
+
+    def start(self, step: str) -> Advance:
+        self.progress(step, 0)
+        return partial(self.progress, step)
 
     @cached_property
     def points(self) -> np.ndarray:
@@ -105,24 +124,58 @@ class _SharedWork:
         return np.ldexp(self.embedding, unit_exponent(self.embedding))
 
     @cached_property
-    def search(self) -> tuple[Neighbours, np.ndarray]:
+    def all_pairs(self) -> tuple[Neighbours, np.ndarray]:
+        advance = self.start("Finding neighbours")
         return neighbours_and_silhouettes(
-            self.points, lisi.NEIGHBOURS, self.labels, threads=self.threads
+            self.points, lisi.NEIGHBOURS, self.labels, threads=self.threads, advance=advance
+        )
+
+    @cached_property
+    def lists(self) -> Neighbours:
+        if not self.estimated:
+            return self.all_pairs[0]
+        advance = self.start("Finding neighbours")
+        return approximate_neighbours(
+            self.points, lisi.NEIGHBOURS, threads=self.threads, advance=advance
         )
 
     def neighbours(self, k: int = lisi.NEIGHBOURS) -> Neighbours:
-        return self.search[0].nearest(k)
+        return self.lists.nearest(k)
+
+    def silhouette(self) -> Measurement:
+        if not self.estimated:
+            _, widths = self.all_pairs
+            return Measurement(widths.mean(), label_means(widths, self.labels))
+        per_label = estimates.sampled_widths(
+            self.points, self.labels, threads=self.threads, advance=self.start("ASW")
+        )
+        return Measurement(per_label[self.labels].mean(), per_label)
+
+    @cached_property
+    def search_in_label(self) -> Search:
+        if not self.estimated:
+            return nearest_neighbours
+        n_labels = np.count_nonzero(batch.mixable_labels(self.labels, self.batches))
+        return partial(estimates.sampled_neighbours, n_labels=n_labels)
 
     @cached_property
     def concordances(self) -> dict[int, dict[str, float]]:
-        graph = umap_graph(self.neighbours(_GRAPH_NEIGHBOURS))
-        chosen = choose_clusterings(graph, self.labels, self.seeds, threads=self.threads)
+        neighbours, advance = self.neighbours(_GRAPH_NEIGHBOURS), self.start("Clustering")
+        chosen = choose_clusterings(
+            umap_graph(neighbours),
+            self.labels,
+            self.seeds,
+            threads=self.threads,
+            skipping=self.estimated,
+            advance=advance,
+        )
         return {seed: concordance(self.labels, clusters) for seed, clusters in chosen.items()}
 
     @cached_property
     def median_lisi(self) -> np.ndarray:
         """Of the labels, then of the batches if there are several."""
         neighbours = self.neighbours()
+        self.start("cLISI and iLISI")
         groupings = [groups for groups in (self.labels, self.batches) if groups.any()]
         perplexity = neighbours.indices.shape[1] // 3
         scaled = lisi.scaled_lisi(neighbours, groupings, perplexity, threads=self.threads)
@@ -135,20 +188,36 @@ def _measure(metric: str, work: _SharedWork, seed: int) -> Measurement:
         case "ARI" | "NMI" | "HOM" | "COM" | "FMI":
             return Measurement(work.concordances[seed][metric])
         case "Acc@kNN":
-            return local.knn_accuracy(work.points, work.neighbours(), labels, seed, threads=threads)
+            search = approximate_neighbours if work.estimated else nearest_neighbours
+            return local.knn_accuracy(
+                work.points, work.neighbours(), labels, seed, threads=threads, search=search
+            )
         case "cLISI":
             return Measurement(1 - work.median_lisi[0])
         case "GC":
             return local.graph_connectivity(work.neighbours(_GRAPH_NEIGHBOURS), labels)
         case "ASW":
-            _, widths = work.search
-            return Measurement(widths.mean(), label_means(widths, labels))
+            return work.silhouette()
         case "kBET":
-            return batch.kbet(work.neighbours(_KBET_NEIGHBOURS), labels, batches, threads=threads)
+            return batch.kbet(
+                work.neighbours(_KBET_NEIGHBOURS),
+                labels,
+                batches,
+                threads=threads,
+                search=work.search_in_label,
+                advance=work.start(metric),
+            )
         case "BRAS":
             return batch.bras(work.points, labels, batches, threads=threads)
         case "CiLISI":
-            return batch.cilisi(work.points, labels, batches, threads=threads)
+            return batch.cilisi(
+                work.points,
+                labels,
+                batches,
+                threads=threads,
+                search=work.search_in_label,
+                advance=work.start(metric),
+            )
         case "iLISI":
             return Measurement(work.median_lisi[1])
     raise NotImplementedError(metric)

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.cluster import kmeans_plusplus
 
 from bench.metrics.embedding.clustering import concordance
-from bench.numerics.compute import inlined, kernel, run_tasks
+from bench.numerics.compute import Advance, inlined, kernel, run_tasks, unwatched
 from bench.numerics.neighbours import unit_exponent
 
 STARTS = 10
@@ -13,7 +13,7 @@ _BLOCK_ROWS = 256
 
 
 def kmeans_concordance(
-    points: np.ndarray, labels: np.ndarray, *, threads: int = 1
+    points: np.ndarray, labels: np.ndarray, *, threads: int = 1, advance: Advance = unwatched
 ) -> dict[str, float]:
     """NMI and ARI, each the mean over `STARTS` runs of k-means from k-means++ centres.
 
@@ -29,7 +29,7 @@ def kmeans_concordance(
         _, first = kmeans_plusplus(centred, count, x_squared_norms=norms, random_state=seed)
         return concordance(labels, lloyd(single, single[first]))
 
-    runs = run_tasks(run, range(STARTS), threads)
+    runs = run_tasks(run, range(STARTS), threads, advance)
     return {name: float(np.mean([each[name] for each in runs])) for name in ("NMI", "ARI")}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from bench.metrics.embedding.suite import Progress, score_embedding
 from bench.metrics.scib.kmeans import kmeans_concordance
 from bench.metrics.scib.pcr import pcr_comparison
 from bench.metrics.scores import Score, why_failed
+from bench.numerics.compute import unwatched
 
 BIO = ("Isolated labels", "KMeans NMI", "KMeans ARI", "Silhouette label", "cLISI")
 BATCH = ("BRAS", "iLISI", "KBET", "Graph connectivity", "PCR comparison")
@@ -37,7 +38,7 @@ def scib_metrics(
     *,
     threads: int = 1,
     exact: bool = False,
-    progress: Progress = lambda step, share: None,
+    progress: Progress = unwatched,
 ) -> dict[str, Score]:
     """The metrics of `BIO` and `BATCH` (Luecken et al. 2022), for `score_embedding`'s arrays.
 
@@ -51,7 +52,12 @@ def scib_metrics(
     )
     shared = {score.metric: score for score in found}
     silhouette = shared["ASW"]
-    kmeans = cache(lambda: kmeans_concordance(points, labels, threads=threads))
+
+    @cache
+    def kmeans() -> dict[str, float]:
+        progress("K-means", 0)
+        advance = partial(progress, "K-means")
+        return kmeans_concordance(points, labels, threads=threads, advance=advance)
 
     def isolated_width() -> float:
         return np.asarray(silhouette.per_label)[isolated_labels(labels, batches)].mean()
@@ -62,19 +68,22 @@ def scib_metrics(
     scores = {column: shared[metric] for column, metric in _SHARED.items()} | {
         "Isolated labels": _attempt(silhouette, lambda: (isolated_width() + 1) / 2),
         "Silhouette label": _attempt(silhouette, lambda: (silhouette.value + 1) / 2),
-        "KMeans NMI": _attempt(shared["cLISI"], lambda: kmeans()["NMI"]),
-        "KMeans ARI": _attempt(shared["cLISI"], lambda: kmeans()["ARI"]),
-        "PCR comparison": _attempt(shared["iLISI"], pcr),
+        "KMeans NMI": _attempt(shared["cLISI"], lambda: kmeans()["NMI"], note=""),
+        "KMeans ARI": _attempt(shared["cLISI"], lambda: kmeans()["ARI"], note=""),
+        "PCR comparison": _attempt(shared["iLISI"], pcr, note=""),
     }
     return {name: replace(scores[name], metric=name, per_label=None) for name in BIO + BATCH}
 
 
-def _attempt(kin: Score, measure: Callable[[], float]) -> Score:
-    """A metric that needs of the cells what `kin` needs, and so has no value where it has none."""
+def _attempt(kin: Score, measure: Callable[[], float], note: str | None = None) -> Score:
+    """A metric that needs of the cells what `kin` needs, and so has no value where it has none.
+
+    Its value has the note of `kin` too, unless it is given its own.
+    """
     if kin.status != "ok":
         return kin
     try:
-        return replace(kin, value=float(measure()))
+        return replace(kin, value=float(measure()), note=kin.note if note is None else note)
     except Exception as error:
         if isinstance(error, NotApplicable):
             return replace(kin, value=np.nan, status="undefined", note=str(error))

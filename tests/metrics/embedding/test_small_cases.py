@@ -118,7 +118,7 @@ def test_scan_goes_on_only_until_there_are_enough_clusters(monkeypatch):
         (2, 0.7): labels,  # As many clusters as 0.5, and a higher NMI.
     }
 
-    def leiden(graph, runs, threads):
+    def leiden(graph, runs, **options):
         return {run: found.get(run, np.zeros(12, int)) for run in runs}
 
     monkeypatch.setattr(clustering, "leiden", leiden)
