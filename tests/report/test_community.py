@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from bench.datasets.catalog import dataset_card
-from bench.embedders.wanted import wanted_cards
+from bench.embedders.catalog import bridged_cards
 from bench.report.contents import site_pages
 from bench.report.page import SOURCE
 
@@ -140,7 +140,7 @@ def test_neither_build_publishes_a_stale_row(checkout):
 
 def test_the_wanted_page_lists_what_has_no_results(built):
     listed = re.findall(r'data-wanted="(.*?)"', (built / "wanted/index.html").read_text())
-    assert wanted_cards().keys() | {"scanorama"} <= set(listed)
+    assert bridged_cards().keys() | {"scanorama"} <= set(listed)
     assert len(listed) == len(set(listed)) and "pca" not in listed
 
 

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bench.contributions.cards import ContributionCard
-from bench.embedders.catalog import BASELINE_OF_TYPE, UNRANKED_TYPES, MethodCard, method_cards
+from bench.embedders.catalog import (
+    BASELINE_OF_TYPE,
+    UNRANKED_TYPES,
+    MethodCard,
+    method_cards,
+    runnable_cards,
+)
 from bench.report.community import COMMUNITY_BADGES, claims
 from bench.report.explorer.model import Badge, Row
 from bench.report.page import slug
@@ -57,7 +63,9 @@ def _method(
     method_id: str, name: str, method_type: str, results: TrackResults, field: set[str]
 ) -> Method:
     cards = method_cards()
-    card, contributed = cards.get(method_id), results.cards.get(method_id)
+    contributed = results.cards.get(method_id)
+    # The ids of the models that scFoundry runs are open to contributions.
+    card = (cards if contributed else runnable_cards()).get(method_id)
     badges = tuple(COMMUNITY_BADGES[badge] for badge in results.badges.get(method_id, ()))
     described = card or contributed
     facts = _facts(card) if card else claims(contributed) if contributed else {}

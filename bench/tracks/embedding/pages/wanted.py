@@ -3,8 +3,7 @@
 import json
 
 from bench.contributions.cards import ContributionCard
-from bench.embedders.catalog import UNRANKED_TYPES, method_cards
-from bench.embedders.wanted import wanted_cards
+from bench.embedders.catalog import UNRANKED_TYPES, bridged_cards, method_cards
 from bench.report.community import COMMUNITY_BADGES
 from bench.report.page import Page
 from bench.tracks.embedding.pages.view import EmbeddingView
@@ -16,7 +15,6 @@ def wanted_page(collections: list[EmbeddingView]) -> Page:
     methods = [method for collection in collections for method in collection.methods.values()]
     present = {method.id for method in methods if method.in_field or not method.community}
     built_in = [card for card in method_cards().values() if card.type not in UNRANKED_TYPES]
-    elsewhere = [card for card in wanted_cards().values() if not card.has_loader]
     return Page(
         "wanted/",
         "Wanted",
@@ -24,7 +22,7 @@ def wanted_page(collections: list[EmbeddingView]) -> Page:
         "embedding/wanted.html",
         {
             "runnable": [card for card in built_in if card.id not in present],
-            "elsewhere": [card for card in elsewhere if card.id not in present],
+            "bridged": [card for card in bridged_cards().values() if card.id not in present],
             "community_badges": COMMUNITY_BADGES.values(),
             "schema": SCHEMA_FILE,
         },
