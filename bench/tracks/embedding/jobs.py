@@ -20,6 +20,7 @@ from bench.tracks.embedding.comparison.verdict import REPEATS
 from bench.tracks.embedding.embed import embed, embedding_id, outside_inputs
 from bench.tracks.embedding.protocol import PROTOCOL_VERSION, SEEDS, TRACK
 from bench.tracks.embedding.scoring import score_cells
+from bench.tracks.embedding.variants import start_of
 from bench.tracks.maps import sample_map
 from bench.tracks.outcomes import composition_table
 
@@ -44,7 +45,7 @@ def _task(data: Input, card: MethodCard, repeats: int) -> Task:
         partial(compute, data, card, repeats=repeats),
         SEEDS,
         tuple(METRICS),
-        shares=card.starts_from or card.id,
+        shares=(start_of(card) or card).id,
         repeats=repeats,
     )
 
