@@ -55,7 +55,9 @@ class ProcedureCard(Card):
 
     @property
     def all_parameters(self) -> dict[str, Any]:
-        return self.parameters | self.more_parameters | self.parameters
+        return self.parameters | {
+            n: v for n, v in self.more_parameters.items() if n not in self.parameters
+        }
 
     def takes(self, parameter: str) -> bool:
         return self.takes_any_parameter or parameter in self.all_parameters

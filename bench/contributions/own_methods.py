@@ -17,7 +17,7 @@ from bench.embedders.catalog import MethodCard, MethodType, method_card, method_
 from bench.embedders.parameters import as_id
 from bench.errors import BenchError
 from bench.runner.own_code import OwnFunction
-from bench.selectors.catalog import SelectorCard, selector_card, selector_cards
+from bench.selectors.catalog import SelectorCard, Visible, selector_card, selector_cards
 
 Named = str | Path | Callable[..., Any]
 
@@ -45,12 +45,14 @@ def choose_selector(name: Named) -> SelectorCard:
     takes = [each for each in ("n_genes", "seed") if each in fields["more_parameters"]]
     for each in takes:
         del fields["more_parameters"][each]
-        if each in fields["parameters"]:
+        if each in fields.get("parameters", ()):
             raise BenchError(f"{name} can't fix {each}, which each run gives to the function.")
+    fields["function"] = partial(score_with, fields["function"], takes)
+    sees: tuple[Visible, ...] = ("counts", "gene names", "batches")
     return SelectorCard(
-        **fields | {"function": partial(score_with, fields["function"], takes)},
+        **fields,
         family="supervised" if sees_labels else "model",
-        sees=("counts", "gene names", "batches", *(["labels"] if sees_labels else [])),
+        sees=(*sees, "labels") if sees_labels else sees,
         size=OWN_SELECTOR_SIZE,
         agreement="",
     )
@@ -92,7 +94,7 @@ def _described(name: Named, *, lists_genes: bool) -> tuple[ContributionCard | No
     if _is_card(name):
         (card, reference), folder = _read(Path(name), lists_genes=lists_genes), Path(name).parent
     own, function = OwnFunction.named(reference, folder)
-    fields = _signature(function) | {
+    fields: dict[str, Any] = _signature(function) | {
         "id": card.id if card else as_id([own.id]),
         "name": card.name if card else own.id,
         "function": own,
@@ -118,9 +120,7 @@ def _signature(function: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _read(path: Path, *, lists_genes: bool) -> tuple[ContributionCard, str]:
-    document = read_document(path)
-    reference = document.data.pop("function", None)
-    card, problems = parse_card(document)
+    card, problems = parse_card(read_document(path))
     refuse(f"{path} is not a valid method card.", problems)
     assert card
     if card.rules.lists_genes != lists_genes:
@@ -128,6 +128,6 @@ def _read(path: Path, *, lists_genes: bool) -> tuple[ContributionCard, str]:
         raise BenchError(f"{path} is a card of the {card.track} track. This needs {wanted}.")
     if card.id in (selector_cards() if lists_genes else method_cards()):
         raise BenchError(f"{path} has the id of the built-in method {card.id!r}. Choose another.")
-    if not isinstance(reference, str) or card.command:
+    if not card.function or card.command:
         raise BenchError(f"{path} must have 'function: my_module:my_function', and no command.")
-    return card, reference
+    return card, card.function

@@ -43,7 +43,9 @@ def score_with(
 
 
 def _scores(result: Any, genes: pd.Index, n_genes: int) -> np.ndarray:
-    values = np.atleast_1d(np.squeeze(sorted(result) if isinstance(result, set) else result))
+    values = np.atleast_1d(
+        np.array(sorted(result) if isinstance(result, set) else result).squeeze()
+    )
     if values.ndim != 1 or not len(values) or result is None:
         raise BenchError(f"{_WANTED} This one returned {type(result).__name__} {values.shape}.")
     if values.dtype.kind not in "biuf":

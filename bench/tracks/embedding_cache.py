@@ -38,14 +38,20 @@ class Embedded:
         }
 
 
+def cached_as(name: str) -> Embedded | None:
+    # A damaged cache file fails in many ways, and is as good as none.
+    with suppress(Exception):
+        return _load(cache_dir("embeddings") / f"{name}.npz")
+    return None
+
+
 def made_once(name: str, make: Callable[[], Embedded]) -> Embedded:
     """`name` is the identity of everything that goes into `make`."""
     path = cache_dir("embeddings") / f"{name}.npz"
     # The lock lets a method wait for the one that it starts from, rather than train it again.
     with FileLock(path.with_suffix(".lock")):
-        # A damaged cache file fails in many ways, and is as good as none.
-        with suppress(Exception):
-            return _load(path)
+        if embedded := cached_as(name):
+            return embedded
         embedded = make()
         try:
             _save(path, embedded)

@@ -2,9 +2,7 @@
 
 import json
 import shlex
-from pathlib import Path
 
-from bench.datasets.files.read import name_of
 from bench.embedders.catalog import MethodCard, runnable_cards
 from bench.results.store import Store
 from bench.runner.inputs import Input
@@ -43,9 +41,8 @@ def name_winners(store: Store, files: list[Input], methods: list[MethodCard]) ->
             continue  # These scores are of the file as it was before.
         named = {card.id: card.arguments for card in methods}.get(winner)
         named = named or json.loads(job["parameters"]).get("arguments")
-        named = named or ["--method", winner if winner in runnable_cards() else "ITS_CARD.yaml"]
-        file = Path(data.source.path)
-        out = f"./{name_of(file)}-{winner}.h5ad"
-        command = ["bench", "embed", str(file), *named, *data.source.arguments(), "--out", out]
+        named = named or ("--method", winner if winner in runnable_cards() else "ITS_CARD.yaml")
+        file, out = data.source.path, f"{data.id.lstrip('-')}-{winner}.h5ad"
+        command = ["bench", "embed", file, *named, *data.source.arguments(), "--out", out]
         say(f"{data.id}: {verdict.sentence}")
         say(f"For the embedding of {job['method_name']}, run: {shlex.join(command)}")

@@ -18,7 +18,7 @@ from bench.tracks.embedding.external import run_command
 from bench.tracks.embedding.genes import genes_identity, selected_genes
 from bench.tracks.embedding.model_files import content_hash, locate
 from bench.tracks.embedding.variants import start_of
-from bench.tracks.embedding_cache import Embedded, made_once, run_method
+from bench.tracks.embedding_cache import Embedded, cached_as, made_once, run_method
 
 # A name for the cells that have no batch. No user's batch has it, as it reads as missing.
 NO_BATCH = "none"
@@ -47,7 +47,10 @@ def embed(card: MethodCard, dataset: AnnData, threads: int, *, cached: bool = Tr
     make = partial(_run, card, dataset, threads, cached)
     if not cached:
         return make()
-    return made_once(embedding_id(_unnamed(card), _fingerprint_seen(card, dataset)), make)
+    # The first release cached a user's embeddings by the whole dataset, and some took hours.
+    earlier = embedding_id(_unnamed(card), dataset.uns["fingerprint"])
+    name = embedding_id(_unnamed(card), _fingerprint_seen(card, dataset))
+    return made_once(name, lambda: cached_as(earlier) or make())
 
 
 def visible_to(card: MethodCard, dataset: AnnData) -> AnnData:
