@@ -70,6 +70,9 @@ def test_one_dataset_is_divided_but_no_fit_is():
         ["scvi", "scanvi"], ["harmony"], ["pca"], []
     ]  # fmt: skip
 
+    sweep = "embedding --dataset skin --method scvi --method scanvi --param n_latent=10,20"
+    assert are_together(shards_of(sweep, 3), lambda job: job[1].partition("-")[2])
+
     shards = shards_of("atlas --dataset pancreas-human --route scvi --route scanvi", 3)
     assert all(shards)
     assert are_together(shards, lambda job: tuple(each for each in job if "vi" not in each))
