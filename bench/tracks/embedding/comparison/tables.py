@@ -14,13 +14,16 @@ from bench.terminal.output import NO_VALUE, console, interval, number, say, tabl
 from bench.tracks.embedding.comparison.verdict import RANKED, Verdict
 
 # More methods than this don't fit side by side in a terminal.
-_COLUMNS = 6
+_COLUMNS = 5
 
 
 def show_verdict(verdict: Verdict) -> None:
     """The raw scores with the controls, the standings, the notes, and last of all the verdict."""
     show_scores(verdict)
-    console.print(_standings(verdict))
+    # One table of both would not fit a terminal.
+    console.print(_standings(verdict, "Ranks (1 is best)", families=True))
+    if verdict.tested:
+        console.print(_standings(verdict, "Is the lead real?"))
     for line in filter(None, [*verdict.notes, verdict.sentence, verdict.covers]):
         say(line)
 
@@ -34,8 +37,8 @@ def verdict_text(verdict: Verdict, notes: Sequence[str]) -> str:
     """The verdict first, then the standings and the notes."""
     page = StringIO()
     printer = Console(file=page, width=1000, markup=False, emoji=False, force_jupyter=False)
-    printer.print(_standings(verdict, families=False))
-    table = [line.rstrip() for line in page.getvalue().splitlines()[1:]]
+    printer.print(_standings(verdict, ""))
+    table = [line.rstrip() for line in page.getvalue().splitlines()]
     lines = [plain(verdict.sentence), *table, *map(plain, [*notes, verdict.covers])]
     return "\n".join(lines).strip()
 
@@ -54,19 +57,19 @@ def _scores(verdict: Verdict, methods: pd.Index) -> Table:
     )
 
 
-def _standings(verdict: Verdict, *, families: bool = True) -> Table:
+def _standings(verdict: Verdict, title: str, *, families: bool = False) -> Table:
     rows = verdict.standings.astype({"position": float})
     columns = {"#": rows["position"].map(lambda position: number(position, 0))}
     columns["Embedding"] = rows["method"].map(verdict.name)
     if families:
         columns |= {family.capitalize(): rows[family].map(number) for family in FAMILIES}
     columns["Aggregate rank"] = rows["aggregate_rank"].map(number)
-    if verdict.tested:
+    if tested := verdict.tested and not families:
         columns["95% interval"] = rows["low"].combine(rows["high"], interval)
         columns["Repeats won"] = rows["share_won"].map("{:.0%}".format).replace("nan%", NO_VALUE)
-    if verdict.tested or (rows["status"] != RANKED).any():
+    if tested or (not verdict.tested and (rows["status"] != RANKED).any()):
         columns["Verdict"] = rows.apply(lambda row: standing_text(verdict, row), axis=1)
-    return table_of("Ranks (1 is best)", list(columns), zip(*columns.values(), strict=True))
+    return table_of(title, list(columns), zip(*columns.values(), strict=True))
 
 
 def standing_text(verdict: Verdict, row: Any) -> str:
