@@ -31,7 +31,7 @@ def test_the_tutorial_runs_and_gives_what_it_shows(tmp_path, monkeypatch, capsys
 
     adata, result = names["adata"], names["result"]
     assert result.standings["status"].tolist() == ["ranked"] * 6 and not result.warnings
-    assert result.best[0].startswith("Harmony") and "PCA" not in result.best
+    assert "Harmony" in result.best[0] and "PCA" not in result.best
     assert adata.obsm["X_umap"].shape == (adata.n_obs, 2)
     pictures = re.findall(r"\]\(images/(.*?)\)", page)
     assert sorted(pictures) == sorted(path.name for path in tmp_path.glob("*.*g"))

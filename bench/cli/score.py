@@ -18,6 +18,10 @@ from bench.terminal.output import number, say, show_table, warn, write_table
 if TYPE_CHECKING:
     from anndata import AnnData
 
+_COMPILING = (
+    "Compiling the metrics for this computer. This happens once, and takes about 15 seconds."
+)
+
 
 class Suite(StrEnum):
     cellboard = "cellboard"
@@ -104,6 +108,7 @@ def score(
     """Score a file's embeddings, and say which is best and whether its lead is real."""
     from bench.datasets.cells import named_columns
     from bench.datasets.files.read import name_of
+    from bench.numerics.compute import when_compiling
     from bench.tracks.embedding.files import read_embeddings, with_unintegrated
 
     if suite == Suite.scib:
@@ -123,14 +128,15 @@ def score(
 
     keys = list(adata.obsm)
     options: dict[str, Any] = {"label": label, "batch": batch, "exact": exact}
-    if suite == Suite.scib:
-        if batch or unintegrated:
-            adata = with_unintegrated(adata, file, unintegrated, columns, cells)
-        failed = _scib_table(adata, keys, out, unintegrated=unintegrated, **options)
-    else:
-        marked = [name if name in keys else name_of(name) for name in saw_labels or []]
-        options |= {"seeds": seeds, "weights": weights, "saw_labels": marked}
-        failed = _verdict(adata, keys, repeats, out, figure, dataset=name_of(file), **options)
+    with when_compiling(lambda: warn(_COMPILING)):
+        if suite == Suite.scib:
+            if batch or unintegrated:
+                adata = with_unintegrated(adata, file, unintegrated, columns, cells)
+            failed = _scib_table(adata, keys, out, unintegrated=unintegrated, **options)
+        else:
+            marked = [name if name in keys else name_of(name) for name in saw_labels or []]
+            options |= {"seeds": seeds, "weights": weights, "saw_labels": marked}
+            failed = _verdict(adata, keys, repeats, out, figure, dataset=name_of(file), **options)
     if failed:
         raise typer.Exit(1)
 

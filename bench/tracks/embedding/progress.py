@@ -24,7 +24,7 @@ class Progress:
         text = f"{plain(subject)}: {step}"
         with self._lock:
             started, self._step = text != self._step, text
-            self._bar.set_description_str(text + f" {share:.0%}" * (0 < share < 1), started)
+            self._bar.set_description_str(f"{text} {share:.0%}" if 0 < share < 1 else text, started)
             self._bar.update(0)
         if started:
             log.info(text)

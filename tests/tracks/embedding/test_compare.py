@@ -124,6 +124,8 @@ def test_an_embedding_that_saw_the_labels_is_shown_and_not_ranked():
 
 def test_an_unmarked_embedding_that_saw_the_labels_gets_a_warning(pancreas):
     adata, random = pancreas[::3, ::10].copy(), np.random.default_rng(0)
+    # Only an embedding that saw the labels can know the wrong ones among them.
+    adata.obs["label"] = adata.obs["label"].mask(random.random(adata.n_obs) < 0.15, "alpha")
     one_hot = pd.get_dummies(adata.obs["label"]).to_numpy(float)
     adata.obsm["leak"] = random.normal(one_hot, 0.01)
     with pytest.warns(UserWarning, match="leak seems to have seen the labels"):

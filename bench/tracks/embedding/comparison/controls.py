@@ -13,7 +13,7 @@ from bench.tracks.embedding.cells import Cells, some_of
 
 RANDOM, SHUFFLED = "control-random", "control-shuffled"
 # They only give a scale, which is not worth two more passes over an atlas.
-MOST_CELLS = 50_000
+MOST_CELLS = 10_000
 
 
 def control_cells(start: Cells) -> dict[str, Cells]:

@@ -22,7 +22,7 @@ from bench.tracks.embedding.comparison.reasons import who_beats_whom
 from bench.tracks.embedding.ranking import SCORED, WEIGHTING
 
 REPEATS = 20
-CAP = 2500
+CAP = 2000
 """The most cells in a half, so that the verdict stays cheap on an atlas."""
 REPEAT_COLUMNS = ["repeat", "share", "metric", "value", "status", "note"]
 
