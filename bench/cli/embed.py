@@ -69,14 +69,15 @@ def embed(
     elif "batch" in card.columns_used and (lacking := (dataset.obs["batch"] == "").sum()):
         say(f"{lacking:,} cells have no batch, and are taken as one more.")
 
+    say(f"Embedding with {card.name}…")
     made = embed_cells(card, dataset, cpu_count())
     values, note = made.embedding.values, made.embedding.note
     origin = (
-        "from the cache: it is the very one that any run on these cells has scored"
+        "came from the cache: it is the very one that any run on these cells has scored"
         if made.from_cache
-        else "made now"
+        else "was made now"
     )
-    say(f"{card.name}: {values.shape[1]} dimensions, {origin}." + f" Note: {note}." * bool(note))
+    say(f"It has {values.shape[1]} dimensions, and {origin}." + f" Note: {note}." * bool(note))
     for remark in blank_rows(card, dataset, values):
         warn(remark)
 

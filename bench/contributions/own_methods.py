@@ -8,16 +8,18 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from bench.contributions.cards import ContributionCard, parse_card, runnable_card
-from bench.contributions.document import read_document
 from bench.contributions.problems import refuse
 from bench.embedders.catalog import MethodCard, MethodType, method_card, method_cards
 from bench.embedders.parameters import as_id
 from bench.errors import BenchError
 from bench.runner.own_code import OwnFunction
 from bench.selectors.catalog import SelectorCard, Visible, selector_card, selector_cards
+
+if TYPE_CHECKING:
+    # Imported only to read a card, since its YAML library changes the caller's warning filters.
+    from bench.contributions.cards import ContributionCard
 
 Named = str | Path | Callable[..., Any]
 
@@ -28,8 +30,12 @@ def choose_embedder(name: Named) -> MethodCard:
     """A function with no card is taken for an integration method: it is given the batches."""
     if not callable(name) and not _is_own(name):
         return method_card(str(name))
-    if _is_card(name) and not read_document(Path(str(name))).get("function"):
-        return runnable_card(Path(str(name)))
+    if _is_card(name):
+        from bench.contributions.cards import runnable_card
+        from bench.contributions.document import read_document
+
+        if not read_document(path := Path(str(name))).get("function"):
+            return runnable_card(path)
     card, fields = _described(name, lists_genes=False)
     return MethodCard(type=cast(MethodType, card.method_type if card else "integration"), **fields)
 
@@ -85,7 +91,9 @@ def _is_own(name: str | Path) -> bool:
     return _is_card(name) or ":" in str(name)
 
 
-def _described(name: Named, *, lists_genes: bool) -> tuple[ContributionCard | None, dict[str, Any]]:
+def _described(
+    name: Named, *, lists_genes: bool
+) -> tuple["ContributionCard | None", dict[str, Any]]:
     """The user's card, if any, and the fields that an embedder's and a selector's share."""
     if callable(name):
         called = getattr(name, "__name__", "function").strip("<>")
@@ -119,7 +127,10 @@ def _signature(function: Callable[..., Any]) -> dict[str, Any]:
     }
 
 
-def _read(path: Path, *, lists_genes: bool) -> tuple[ContributionCard, str]:
+def _read(path: Path, *, lists_genes: bool) -> tuple["ContributionCard", str]:
+    from bench.contributions.cards import parse_card
+    from bench.contributions.document import read_document
+
     card, problems = parse_card(read_document(path))
     refuse(f"{path} is not a valid method card.", problems)
     assert card

@@ -55,7 +55,7 @@ def save(path, seed=0):
     cells.write_h5ad(path)
 
 
-def run(arguments, track="embedding --method pca --label type", status=0):
+def run(arguments, track="embedding --method pca --label type --repeats 0", status=0):
     done = CliRunner().invoke(app, f"run {track} --dataset {arguments}", catch_exceptions=False)
     assert done.exit_code == status, done.output
     return done.output

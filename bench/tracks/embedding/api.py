@@ -126,8 +126,8 @@ def _quietly(card: MethodCard) -> Iterator[None]:
             stack.enter_context(warnings.catch_warnings(action="ignore"))
             stack.callback(logging.disable, logging.root.manager.disable)
             logging.disable(logging.WARNING)
-        # Not for a library, which may keep the stream that it finds when it is imported.
-        if card.command:
             stack.enter_context(redirect_stdout(io.StringIO()))
+        # Not for a library, whose log may keep the stream that it finds when it is imported.
+        if card.command:
             stack.enter_context(redirect_stderr(io.StringIO()))
         yield

@@ -165,12 +165,13 @@ def test_a_wrong_parameter_is_refused_before_any_job(adata, setting, message):
         ("scanorama", "n_neighbors", 20, 5),
     ],
 )
-def test_a_parameter_reaches_the_library(adata, method, name, default, other):
+def test_a_parameter_reaches_the_library(adata, method, name, default, other, capfd):
     if method_card(method).missing():
         pytest.skip("not installed")
     usual = bench.embed(adata, method, batch="donor")
     assert np.array_equal(bench.embed(adata, method, batch="donor", **{name: default}), usual)
     assert not np.allclose(bench.embed(adata, method, batch="donor", **{name: other}), usual)
+    assert capfd.readouterr() == ("", "")
 
 
 def test_given_genes_are_taken_after_normalising_by_all(adata):
