@@ -28,13 +28,6 @@ class Suite(StrEnum):
     scib = "scib"
 
 
-def _figure_name(path: Path | None) -> Path | None:
-    """Checked with the arguments, so that a long computation never ends in a bad file name."""
-    if path and path.suffix.lower() not in (".png", ".pdf", ".svg"):
-        raise typer.BadParameter("the name must end in .png, .pdf or .svg.")
-    return path
-
-
 def score(
     file: Annotated[
         Path, typer.Argument(help="An .h5ad or Zarr with embeddings in obsm, or a table of one.")
@@ -99,7 +92,6 @@ def score(
         typer.Option(
             metavar="FILE",
             dir_okay=False,
-            callback=_figure_name,
             help="Also draw the scores and the verdict, in this .png, .pdf or .svg file.",
         ),
     ] = None,
@@ -118,6 +110,10 @@ def score(
             raise BenchError(f"{option} doesn't go with --suite scib, which ranks nothing.")
     elif unintegrated:
         raise BenchError("--unintegrated goes with --suite scib.")
+    if figure:  # Checked now, so that a long computation never ends in a bad file name.
+        from bench.tracks.embedding.comparison.figure import check_format
+
+        check_format(figure)
     weights = dict(map(_weight, weight or []))
     refuse_replacing(out, file, cells, *map(Path, filter(None, [*(embedding or []), unintegrated])))
     columns = named_columns(label, batch)

@@ -75,6 +75,7 @@ def test_an_embedding_that_cannot_be_scored_fails_alone_and_sets_the_status(adat
     ("options", "message"),
     [
         ("--repeats 2", "5 or more"),
+        ("--figure figure.jpg --embedding absent", "must end in .png"),
         ("--weight batch", "batch=0.5"),
         ("--weight mixing=1", "Unknown family"),
         ("--saw-labels god", "Did you mean 'good'"),
@@ -86,7 +87,3 @@ def test_an_embedding_that_cannot_be_scored_fails_alone_and_sets_the_status(adat
 def test_a_mistake_is_named(options, message):
     with pytest.raises(BenchError, match=message):
         score(options)
-
-
-def test_a_figures_format_is_checked_before_any_work():
-    assert ".svg" in score("--figure figure.jpg", status=2)

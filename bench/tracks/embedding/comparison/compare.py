@@ -152,8 +152,9 @@ def compare(
 
 def _unvouched(entries: Entries, work: Work) -> dict[str, np.ndarray]:
     """The ranked embeddings that no built-in method made: we can't know what they have seen."""
-    unknown = {name: work.embeddings[name] for name in entries.ready}
-    for name, card in entries.to_run.items():
-        if card.is_own and name in work.embeddings:
-            unknown[name] = np.nan_to_num(work.embeddings[name])  # Cells with no counts have NaN.
-    return {n: own for n, own in unknown.items() if entries.method_type(n) not in UNRANKED_TYPES}
+    built_in = {name for name, card in entries.to_run.items() if not card.is_own}
+    return {
+        name: values
+        for name, values in work.embeddings.items()
+        if name not in built_in and entries.method_type(name) not in UNRANKED_TYPES
+    }
