@@ -51,6 +51,10 @@ def no_such_parameter(name: str, cards: Iterable[MethodCard]) -> BenchError:
 def _checked(card: MethodCard, name: str, value: Any) -> Any:
     if value is None or (isinstance(value, str) and value == "auto"):
         return card.all_parameters[name]
+    if isinstance(default := card.all_parameters[name], str | bool):
+        if type(value) is not type(default):
+            raise BenchError(f"{name} must be like its default, {default!r}, and not {value!r}.")
+        return value
     return _genes(value) if name == "genes" else checked(name, value)
 
 
