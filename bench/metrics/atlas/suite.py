@@ -1,14 +1,14 @@
 """The atlas metrics of one integration and mapping, with the work that they share done once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from bench.errors import BenchError, NotApplicable, Unavailable, unknown
+from bench.errors import BenchError, unknown
 from bench.metrics.atlas import batch, bio, classification, cms, kbet, mapping, unseen
 from bench.metrics.atlas.catalog import METRICS, SCORED
 from bench.metrics.atlas.cycle import cell_cycle
@@ -19,7 +19,7 @@ from bench.metrics.atlas.paths import graph_lisi
 from bench.metrics.atlas.split import LabelledCounts, SplitCounts
 from bench.metrics.atlas.undefined import undefined_metrics
 from bench.metrics.embedding.clustering import concordance
-from bench.metrics.scores import Measurement, Score, why_failed
+from bench.metrics.scores import Measurement, Score, attempt
 from bench.numerics.affinities import umap_graph
 from bench.numerics.compute import run_tasks
 from bench.numerics.groups import label_means
@@ -63,23 +63,13 @@ def score_atlas(
             f"and the query's has {query.shape[1]}."
         )
     undefined = undefined_metrics(split, reference.shape[1])
-    work = _SharedWork(split, reference, query, reconstruction, threads)
+    fit = _Fit(split, reference, query, reconstruction, threads)
 
     def score(metric: str) -> Score:
         blank = np.full(len(split.label_names), np.nan) if METRICS[metric].per_label else None
         if metric in undefined:
             return Score(metric, 0, np.nan, "undefined", undefined[metric], blank)
-        try:
-            found = _measure(metric, work)
-        except Unavailable:
-            raise
-        except NotApplicable as error:
-            return Score(metric, 0, np.nan, "undefined", str(error), blank)
-        except Exception as error:
-            return Score(metric, 0, np.nan, "failed", why_failed(error), blank)
-        return Score(
-            metric, 0, float(np.clip(found.value, 0, 1)), "ok", found.note, found.per_label
-        )
+        return attempt(metric, partial(_in_range, metric, fit), blank=blank)
 
     return run_tasks(score, metrics, 1)  # Inside `run_tasks`, BLAS keeps to one thread.
 
@@ -105,8 +95,8 @@ class _Pooled(NamedTuple):
 
 
 @dataclass
-class _SharedWork:
-    """What several metrics need, computed when the first asks for it."""
+class _Fit:
+    """A reference and a query as embedded. What metrics share is computed when the first asks."""
 
     split: SplitCounts
     reference: np.ndarray
@@ -164,119 +154,92 @@ class _SharedWork:
         return graph_lisi(graph, [groups.astype(np.int64)], threads=self.threads)[0]
 
 
-def _measure(metric: str, work: _SharedWork) -> Measurement:
-    if (work.reference == work.reference[0]).all():
+def _in_range(metric: str, fit: _Fit) -> Measurement:
+    if (fit.reference == fit.reference[0]).all():
         raise BenchError("Every reference cell has the same embedding.")
-    found = _BY_CATEGORY[METRICS[metric].family](metric, work)
+    found = _measure(metric, fit)
     found = found if isinstance(found, Measurement) else Measurement(found)
     if not -_ROUNDING <= found.value <= 1 + _ROUNDING:
         raise BenchError(f"The value is {found.value}, which is not between 0 and 1.")
-    return found
+    return replace(found, value=np.clip(found.value, 0, 1))
 
 
-def _batch(metric: str, work: _SharedWork) -> float:
-    points, threads = work.reference, work.threads
-    labels, batches = work.split.reference.labels, work.split.reference.batches
+def _measure(metric: str, fit: _Fit) -> float | Measurement:
+    split, points, threads = fit.split, fit.reference, fit.threads
+    labels, batches, width = split.reference.labels, split.reference.batches, points.shape[1]
+    query, new, seen = split.query, split.unseen, ~split.unseen
+    isolated = bio.isolated_labels(labels, batches)
     match metric:
         case "BatchPCR":
-            return batch.batch_pcr(points, batches, work.split.batch_pcr)
+            return batch.batch_pcr(points, batches, split.batch_pcr)
         case "CMS":
-            return cms.cms(work.search[0], batches, threads=threads)
+            return cms.cms(fit.search[0], batches, threads=threads)
         case "graph-iLISI":
-            return work.lisi[0]
+            return fit.lisi[0]
         case "batchASW":
             return batch.batch_asw(points, labels, batches, threads=threads)
         case "Mixing":
             return batch.mixing(points, batches, threads=threads)
         case "graph-kBET":
-            neighbours = work.search[0].nearest(kbet.NEIGHBOURS)
+            neighbours = fit.search[0].nearest(kbet.NEIGHBOURS)
             return kbet.graph_kbet(neighbours, labels, batches, threads=threads)
-    raise NotImplementedError(metric)
 
-
-def _bio(metric: str, work: _SharedWork) -> float:
-    split, points, threads = work.split, work.reference, work.threads
-    labels, batches, width = split.reference.labels, split.reference.batches, points.shape[1]
-    isolated = bio.isolated_labels(labels, batches)
-    match metric:
         case "IsolatedLabelASW":
-            return (1 + label_means(work.search[1], labels)[isolated].mean()) / 2
+            return (1 + label_means(fit.search[1], labels)[isolated].mean()) / 2
         case "IsolatedLabelF1":
-            return np.max([bio.best_f1(table) for table in work.tables], axis=0)[isolated].mean()
+            return np.max([bio.best_f1(table) for table in fit.tables], axis=0)[isolated].mean()
         case "bNMI":
-            return max(0, *map(bio.balanced_nmi, work.tables))
+            return max(0, *map(bio.balanced_nmi, fit.tables))
         case "bARI":
-            return max(0, *map(bio.balanced_ari, work.tables))
+            return max(0, *map(bio.balanced_ari, fit.tables))
         case "best-ARI" | "best-NMI":
             index = metric.removeprefix("best-")
-            return max(0, *(concordance(labels, each)[index] for each in work.clusterings))
+            return max(0, *(concordance(labels, each)[index] for each in fit.clusterings))
         case "graph-cLISI":
-            return 1 - work.lisi[-1]
+            return 1 - fit.lisi[-1]
         case "ldfDiff":
             return ldf_diff(points, split.densities(width), threads=threads)
         case "GraphConnectivity":
-            return bio.graph_connectivity(work.graph, labels)
+            return bio.graph_connectivity(fit.graph, labels)
         case "labelASW":
-            return (1 + work.search[1].mean()) / 2
+            return (1 + fit.search[1].mean()) / 2
         case "CellCycle":
             return cell_cycle(points, split.cycles)
         case "LocalStructure":
             before = split.batch_neighbours(width)
             return bio.local_structure(points, batches, before, threads=threads).mean()
-    raise NotImplementedError(metric)
 
-
-def _mapping(metric: str, work: _SharedWork) -> float | Measurement:
-    cells, seen = work.split.query, ~work.split.unseen
-    match metric:
         case "cellDist":
-            return mapping.cell_distance(work.query[seen], cells.labels[seen], work.ellipsoids)
+            return mapping.cell_distance(fit.query[seen], query.labels[seen], fit.ellipsoids)
         case "labelDist":
-            return mapping.label_distance(work.query[seen], cells.labels[seen], work.ellipsoids)
+            return mapping.label_distance(fit.query[seen], query.labels[seen], fit.ellipsoids)
         case "mLISI":
-            return work.mixing_of(work.pooled.neighbours, work.pooled.is_query)
-        case "qLISI" if not cells.batches.any():
+            return fit.mixing_of(fit.pooled.neighbours, fit.pooled.is_query)
+        case "qLISI" if not query.batches.any():
             return Measurement(1.0, note="The query has only one batch, which scores 1.")
         case "qLISI":
-            neighbours = nearest_neighbours(work.query, _GRAPH_NEIGHBOURS, threads=work.threads)
-            return work.mixing_of(neighbours, cells.batches)
+            neighbours = nearest_neighbours(fit.query, _GRAPH_NEIGHBOURS, threads=threads)
+            return fit.mixing_of(neighbours, query.batches)
         case "kNNcorr":
-            return mapping.knn_correlation(work.query, work.split.query_orders)
+            return mapping.knn_correlation(fit.query, split.query_orders)
         case "Reconstruction":
-            return mapping.reconstruction(work.reconstruction)
-    raise NotImplementedError(metric)
+            return mapping.reconstruction(fit.reconstruction)
 
+        case "MILO":
+            pooled = np.append(labels, query.labels)
+            return milo(*fit.pooled, pooled, pooled > labels.max(), threads=threads)
+        case "unseenCellDist":
+            return unseen.cell_distance(fit.query[new], fit.ellipsoids)
+        case "unseenLabelDist":
+            return unseen.label_distance(fit.query[new], query.labels[new], fit.ellipsoids)
+        case "Uncertainty":
+            return unseen.uncertainty(fit.probabilities[new], query.labels[new])
 
-def _classification(metric: str, work: _SharedWork) -> float:
-    seen = ~work.split.unseen
-    truth, probabilities = work.split.query.labels[seen], work.probabilities[seen]
+    # The rest judge the labels that are transferred to the query's cells of seen types.
+    truth, probabilities = query.labels[seen], fit.probabilities[seen]
     match metric:
         case "AUPRC":
             return classification.auprc(truth, probabilities)
         case "MCC":
             return classification.mcc(truth, probabilities.argmax(axis=1))
     return classification.overlaps(truth, probabilities.argmax(axis=1))[metric]
-
-
-def _unseen(metric: str, work: _SharedWork) -> float | Measurement:
-    reference, query, new = work.split.reference, work.split.query, work.split.unseen
-    match metric:
-        case "MILO":
-            labels = np.append(reference.labels, query.labels)
-            return milo(*work.pooled, labels, labels > reference.labels.max(), threads=work.threads)
-        case "unseenCellDist":
-            return unseen.cell_distance(work.query[new], work.ellipsoids)
-        case "unseenLabelDist":
-            return unseen.label_distance(work.query[new], query.labels[new], work.ellipsoids)
-        case "Uncertainty":
-            return unseen.uncertainty(work.probabilities[new], query.labels[new])
-    raise NotImplementedError(metric)
-
-
-_BY_CATEGORY = {
-    "batch": _batch,
-    "bio": _bio,
-    "mapping": _mapping,
-    "classification": _classification,
-    "unseen": _unseen,
-}
