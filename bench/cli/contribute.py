@@ -105,7 +105,7 @@ def submit(
         raise BenchError("Name one folder: --embeddings for a method, or --genes for a selector.")
     folder = contributions / method
     rules = next(each for each in rules_by_track().values() if each.lists_genes == bool(genes))
-    submit(folder, source, rules, name=name, kind=kind and kind.value, routes=route or (), say=say)
+    submit(folder, source, rules, name=name, kind=kind and kind.value, routes=route or ())
     say(f"Wrote the contribution in {folder}")
     checked = check(contributions, results)
     combined = with_contributions(load_results(results, rules.track), checked.sound.values())
@@ -163,7 +163,7 @@ def verify(
     refuse(f"{method} doesn't pass the check.", checked.problems[method])
     contribution = checked.sound[method]
     source = contributions / method if contribution.genes else embeddings
-    record = verify(contribution, results, source, wide=other_machine, say=say)
+    record = verify(contribution, results, source, wide=other_machine)
     say(f"Verified {method}: the largest difference is {record.largest_difference:.2g}.")
     rescored = check(contributions, results).sound[method]
     for finding in rescored.findings:

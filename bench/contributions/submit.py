@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,7 @@ from bench.contributions.audit import audit_in_words, saw_labels
 from bench.contributions.cards import FORMAT_VERSION, parse_card
 from bench.contributions.check import card_problems, names_in, rules_of
 from bench.contributions.document import Document, parse_document, read_document
-from bench.contributions.entry import (
-    Entry,
-    as_scores,
-    files_in,
-    kind_of_entry,
-    read_entries,
-)
+from bench.contributions.entry import Entry, as_scores, files_in, kind_of_entry, read_entries
 from bench.contributions.folder import CARD_FILE, SCORES_FILE, unsafe_entries
 from bench.contributions.gene_lists import FILE_TYPE, list_bytes, list_path
 from bench.contributions.problems import errors_in, printable, refuse
@@ -29,6 +23,7 @@ from bench.datasets.catalog import dataset_cards
 from bench.embedders.routes.catalog import route_card
 from bench.errors import BenchError, NotApplicable, Unavailable, unknown
 from bench.storage import replacing, sha256
+from bench.terminal.output import say
 
 _REFUSED = "Nothing was submitted."
 
@@ -60,14 +55,13 @@ def submit(
     name: str | None,
     kind: str | None,
     routes: Sequence[str],
-    say: Callable[[str], None],
 ) -> None:
     """Score the files in `source` into `folder`, which is named by the method's id.
 
     What an earlier submission holds of other datasets is kept, as is all that was written on
     its card. Everything is checked before anything is scored or written.
     """
-    files = _files(source, rules, say)
+    files = _files(source, rules)
     earlier = _earlier_card(folder, files, rules)
     if not earlier and not (name and kind):
         raise BenchError(
@@ -97,7 +91,7 @@ def submit(
         entry, path = entries[field.dataset], files[field.dataset]
         say(f"Scoring {field}: {entry.size}, from {path}.")
         try:
-            scores += _score(entry, field, say)
+            scores += _score(entry, field)
         except NotApplicable as error:
             raise BenchError(f"{path} can't be scored. {error}") from error
     audits = {dataset: entry.audit(cpu_count()) for dataset, entry in entries.items()}
@@ -116,7 +110,7 @@ def submit(
         write_scores(folder / SCORES_FILE, card.id, scores, rules)
 
 
-def _score(entry: Entry, field: Field, say: Callable[[str], None]) -> list[ScoreRow]:
+def _score(entry: Entry, field: Field) -> list[ScoreRow]:
     scores = as_scores(field, entry.score(field.route, cpu_count()))
     failed = {score.metric: score.note for score in scores if score.status == "failed"}
     if not any(score.status == "ok" for score in scores):
@@ -126,7 +120,7 @@ def _score(entry: Entry, field: Field, say: Callable[[str], None]) -> list[Score
     return scores
 
 
-def _files(source: Path, rules: Rules, say: Callable[[str], None]) -> dict[str, Path]:
+def _files(source: Path, rules: Rules) -> dict[str, Path]:
     files = {}
     for dataset, paths in files_in(source, rules).items():
         if dataset not in dataset_cards():

@@ -1,7 +1,7 @@
 """Rescores a contribution's files, audits them, and records it if the numbers agree."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,22 +20,18 @@ from bench.results.load import Tables
 from bench.results.schema import Outcome
 from bench.results.store import Store
 from bench.storage import replacing
+from bench.terminal.output import say
 
 TOLERANCE = 0.005
 
 
 def verify(
-    contribution: Contribution,
-    results: Path,
-    source: Path | None,
-    *,
-    wide: bool,
-    say: Callable[[str], None],
+    contribution: Contribution, results: Path, source: Path | None, *, wide: bool
 ) -> Verification:
     """Files that the folder `source` lacks are downloaded. A failure leaves `results` as it was."""
     card = contribution.card
     with TemporaryDirectory(prefix="cellboard-") as scratch:
-        entries = read_entries(_gather(card, source, Path(scratch), say), card.rules)
+        entries = read_entries(_gather(card, source, Path(scratch)), card.rules)
     tables, rescored = {}, []
     for field in dict.fromkeys(score.field for score in contribution.scores):
         say(f"Rescoring {field}.")
@@ -77,9 +73,7 @@ def _store(
         file.write_text(record.model_dump_json(indent=2, exclude_none=True) + "\n")
 
 
-def _gather(
-    card: ContributionCard, source: Path | None, scratch: Path, say: Callable[[str], None]
-) -> dict[str, Path]:
+def _gather(card: ContributionCard, source: Path | None, scratch: Path) -> dict[str, Path]:
     """Each dataset's file, known to be the one that the card describes."""
     at_hand = files_in(source, card.rules) if source else {}
     files = {}

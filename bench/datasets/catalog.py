@@ -8,7 +8,7 @@ from typing import Any, Literal
 import yaml
 
 from bench.cards import Card, Record
-from bench.errors import unknown
+from bench.errors import BenchError, unknown
 
 CARDS = Path(__file__).with_name("cards")
 
@@ -84,6 +84,11 @@ class DatasetCard(Card):
     def source_id(self) -> str:
         """A subset shares its parent's files and cell ids."""
         return self.subset_of or self.id
+
+    def declared_split(self) -> Split:
+        if not self.split:
+            raise BenchError(f"The card of {self.id!r} declares no reference and query.")
+        return self.split
 
     @property
     def download(self) -> str:

@@ -1,7 +1,7 @@
 """Labels and batches, from the columns that hold them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 
 import numpy as np
@@ -58,6 +58,13 @@ def match_group(typed: str, names: Iterable[str]) -> str:
 
     alike = [name for name in dict.fromkeys(names) if plain(name) == plain(typed)]
     return alike[0] if len(alike) == 1 else typed
+
+
+def known_group(kind: str, typed: str, names: Collection[str]) -> str:
+    """Like `match_group`, but one that is not among `names` is refused."""
+    if (name := match_group(typed, names)) not in names:
+        raise unknown(kind, name, names)
+    return name
 
 
 def _without_point_zero(name: str) -> str:

@@ -8,11 +8,11 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from bench.datasets.cells import match_group
+from bench.datasets.cells import known_group
 from bench.datasets.counts import canonical
 from bench.datasets.designs import REGIONS, Design, Recipe
 from bench.datasets.files.load import FileOptions, load_file
-from bench.errors import BenchError, NotApplicable, unknown
+from bench.errors import BenchError, NotApplicable
 
 
 def craft(adata: AnnData, design: Design, *, label: str, host: str, seed: int = 0) -> AnnData:
@@ -39,7 +39,7 @@ def craft(adata: AnnData, design: Design, *, label: str, host: str, seed: int = 
     (3, 1500)
     """
     counts, labels = canonical(adata.X), adata.obs[label].astype(str)
-    host = match_group(host, labels.dropna())
+    host = known_group("cell type", host, list(labels.dropna().unique()))
     is_host = _host_cells(labels, host, design.percent)
     profile = host_genes(counts[is_host])
     region = np.flatnonzero(profile["region"] == design.region)
@@ -113,8 +113,6 @@ def host_genes(counts: sparse.csr_matrix) -> pd.DataFrame:
 
 def _host_cells(labels: pd.Series, host: str, percent: int) -> np.ndarray:
     is_host = (labels == host).to_numpy(bool)
-    if not is_host.any():
-        raise unknown("cell type", host, labels.dropna().unique())
     if is_host.sum() * percent < 100:
         raise BenchError(f"{percent}% of the {is_host.sum()} {host!r} cells is no cell.")
     if (labels == crafted_label(host)).any():

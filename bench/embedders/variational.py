@@ -17,17 +17,9 @@ Model = TypeVar("Model", bound=BaseModelClass)
 UNLABELLED = ""
 
 
-def train_scvi(
-    counts: AnnData,
-    *,
-    n_genes: int,
-    n_latent: int,
-    n_layers: int,
-    max_epochs: int | None,
-    seed: int,
-) -> Embedding:
+def train_scvi(counts: AnnData, *, max_epochs: int | None, seed: int, **sizes: int) -> Embedding:
     scvi.settings.seed = seed
-    model = _untrained_scvi(counts, n_genes=n_genes, n_latent=n_latent, n_layers=n_layers)
+    model = _untrained_scvi(counts, **sizes)
     model.train(max_epochs=max_epochs, enable_progress_bar=False)
     return Embedding(
         model.get_latent_representation(),
@@ -38,17 +30,10 @@ def train_scvi(
 
 
 def train_scanvi(
-    counts: AnnData,
-    *,
-    start: Embedding,
-    n_genes: int,
-    n_latent: int,
-    n_layers: int,
-    max_epochs: int | None,
-    seed: int,
+    counts: AnnData, *, start: Embedding, max_epochs: int | None, seed: int, **sizes: int
 ) -> Embedding:
     scvi.settings.seed = seed
-    untrained = _untrained_scvi(counts, n_genes=n_genes, n_latent=n_latent, n_layers=n_layers)
+    untrained = _untrained_scvi(counts, **sizes)
     model = scvi.model.SCANVI.from_scvi_model(
         load_weights(untrained, start), unlabeled_category=UNLABELLED, labels_key="label"
     )

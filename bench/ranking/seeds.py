@@ -3,11 +3,13 @@
 import pandas as pd
 
 
-def over_seeds(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """One row for each value of `keys`, with the mean `value`.
+def mean_values(scores: pd.DataFrame, keys: list[str]) -> pd.Series:
+    """The mean `value` by `keys`. A run without a value makes the mean lack one too."""
+    groups = scores.groupby(keys, dropna=False)["value"]
+    return groups.mean().where(groups.count() == groups.size())
 
-    A seed without a value makes the mean lack one too, and supplies the other columns.
-    """
-    groups = scores.sort_values("value", na_position="first", kind="stable").groupby(keys)
-    means = groups["value"].mean().where(groups["value"].count() == groups.size())
-    return groups.first().assign(value=means).reset_index()
+
+def over_seeds(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """`mean_values` with the other columns, which a seed without a value supplies."""
+    scores = scores.sort_values("value", na_position="first", kind="stable")
+    return scores.groupby(keys).first().assign(value=mean_values(scores, keys)).reset_index()

@@ -1,6 +1,6 @@
 """One track's results, in memory: what its boards are made from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -62,13 +62,11 @@ def load_results(folder: Path, track: str) -> TrackResults:
     return TrackResults(folder, track, store.read_all(), store.stale_warnings())
 
 
-def by_collection(
-    tables: Tables, collection: Callable[[str], str] = collection_of
-) -> dict[str, Tables]:
+def by_collection(tables: Tables) -> dict[str, Tables]:
     """The rows of each collection of datasets that has results, the starter collection first."""
     members: dict[str, list[str]] = {}
     for dataset in tables["jobs"]["dataset"].unique():
-        members.setdefault(collection(dataset), []).append(dataset)
+        members.setdefault(collection_of(dataset), []).append(dataset)
     return {
         name: {key: of_datasets(table, members[name]) for key, table in tables.items()}
         for name in sorted(members, key=lambda name: (name != "starter", name))

@@ -25,15 +25,15 @@ def is_zarr(folder: Path) -> bool:
 
 
 @contextmanager
-def open_root(path: Path) -> Iterator[Any]:
-    """The top group of a Zarr folder, or of an HDF5 file, which may be gzipped."""
+def open_root(path: Path, *, scratch: Path | None = None) -> Iterator[Any]:
+    """The top group of a Zarr folder or an HDF5 file. A gzipped one is unpacked in `scratch`."""
     if path.is_dir():
         yield zarr.open_group(path, mode="r")
         return
     with ExitStack() as stack:
         plain = path
         if path.suffix.lower() == ".gz":  # HDF5 jumps about in a file, and gzip can't.
-            copy = stack.enter_context(NamedTemporaryFile(suffix=".h5"))
+            copy = stack.enter_context(NamedTemporaryFile(suffix=".h5", dir=scratch))
             with gzip.open(path) as packed:
                 shutil.copyfileobj(packed, copy)
             copy.flush()

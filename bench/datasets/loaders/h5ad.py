@@ -1,23 +1,17 @@
 """A published .h5ad file, plain or gzipped, whose card says where everything is."""
 
-import gzip
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import anndata
-import h5py
 import numpy as np
 import pandas as pd
-from anndata.io import read_elem
 from anndata.utils import make_index_unique
 from scipy import sparse
 
 from bench.datasets.catalog import Filter
 from bench.datasets.cells import column_text, usable_cells
 from bench.datasets.counts import canonical, why_not_counts
+from bench.datasets.files.annotated import SavedAnnData, open_root
 from bench.datasets.files.faults import reading
 from bench.datasets.form import SINGLE_BATCH
 from bench.datasets.genes import genes_of
@@ -62,31 +56,17 @@ def read_tables(path: Path, *places: str) -> tuple[sparse.csr_matrix, pd.DataFra
 
     If none does, it is the last that the file has. It reads no others: each is as large again.
     """
-    with reading(path), _readable(path) as plain, h5py.File(plain) as file:
-        if not (present := [place for place in places if place in file]):
+    # Not the system's temporary folder, which may be too small for an atlas.
+    (scratch := cache_dir("downloads")).mkdir(parents=True, exist_ok=True)
+    with reading(path), open_root(path, scratch=scratch) as root:
+        saved = SavedAnnData(path, root)
+        if not (present := [place for place in places if place in saved.matrices()]):
             raise BenchError(f"{path} has no {' or '.join(places)}, where its counts should be.")
         for place in present:
-            counts = canonical(read_elem(file[place]))
+            counts = canonical(saved.read(place))
             if place == present[-1] or not why_not_counts(counts):
                 break
-        var = "raw/var" if place == "raw/X" else "var"
-        return counts, read_elem(file["obs"]), read_elem(file[var])
-
-
-@contextmanager
-def _readable(path: Path) -> Iterator[Path]:
-    """`path`, or a temporary copy that can be read in parts: unzipped, and in today's layout."""
-    # Not the system's temporary folder, which may be too small for an atlas.
-    (parent := cache_dir("downloads")).mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=parent) as folder:
-        copy = Path(folder, "copy.h5ad")
-        if path.suffix == ".gz":
-            with gzip.open(path) as packed, copy.open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked)
-            path = copy
-        with h5py.File(path) as file:
-            # Before anndata 0.7, obs was one array that can't be decoded apart from the rest.
-            old = isinstance(file["obs"], h5py.Dataset)
-        if old:
-            anndata.read_h5ad(path).write_h5ad(copy)
-        yield copy if old else path
+        tables = "obs", "raw/var" if place == "raw/X" else "var"
+        # Every column must be readable, since a card's loader may depend on any.
+        obs, var = (saved.read(key, columns=saved.names_in(key)) for key in tables)
+        return counts, obs, var

@@ -133,11 +133,6 @@ class Explorer:
     """The ends of the axis on which the headline is drawn."""
     layers: dict[str, str] = field(default_factory=lambda: {"raw": "Raw values", "ranks": "Ranks"})
     """Names by id, the default first."""
-    partial: str = (
-        "not run everywhere, or unverified. Each is ranked between its neighbours above (0.5 is "
-        "ahead of them all), and moves none of them"
-    )
-    """Why some ranked rows have no position, and what becomes of them."""
     failure: str = "ranks last"
     """What becomes of a row where it failed."""
 

@@ -6,9 +6,9 @@ from functools import partial
 from anndata import AnnData
 
 from bench.datasets.catalog import Split, collection_ids, dataset_card
-from bench.datasets.cells import match_group
+from bench.datasets.cells import known_group, match_group
 from bench.datasets.split import FileSplit, fates, split_dataset
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError
 from bench.ranking.repeats import FEWEST_REPEATS
 from bench.report.wording import counted
 from bench.runner.inputs import Input, Variant, is_file
@@ -95,9 +95,7 @@ def _split_of(data: Input, split: FileSplit, options: RunOptions) -> tuple[Split
     """With the number of cells."""
     data.check_has_all_genes()
     if data.card:
-        if not data.card.split:
-            raise BenchError(f"The card of {data.id!r} declares no reference and query.")
-        return data.card.split, data.card.cells or 0
+        return data.card.declared_split(), data.card.cells or 0
     if not options.batch:
         raise BenchError("Name the column of batches with --batch: the query is some of them.")
     dataset = data.load()
@@ -106,13 +104,10 @@ def _split_of(data: Input, split: FileSplit, options: RunOptions) -> tuple[Split
         raise BenchError(f"Name the query with --query-batch. The batches: {', '.join(batches)}.")
     labels = dataset.obs["label"].cat.categories
     split = FileSplit(
-        query_batches=tuple(match_group(name, batches) for name in split.query_batches),
+        query_batches=tuple(known_group("batch", name, batches) for name in split.query_batches),
         unseen_labels=tuple(match_group(name, labels) for name in split.unseen_labels),
         limits=split.limits,
     )
-    for name in split.query_batches:
-        if name not in batches:
-            raise unknown("batch", name, batches)
     for line in _left_out(data.id, dataset, split):
         say(line)
     reference, query = split_dataset(dataset, split)

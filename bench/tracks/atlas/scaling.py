@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from bench.ranking.seeds import mean_values
 from bench.tracks.atlas.protocol import BENCHMARK_SEED
 
 # By selector, its number of genes.
@@ -31,12 +32,12 @@ def raw_values(scores: pd.DataFrame) -> pd.DataFrame:
     So are a baseline's seeds, as they are for the range: its own row then lies within it.
     """
     counted = (scores["seed"] == BENCHMARK_SEED) | is_baseline(scores)
-    return _means(scores[counted], [*FIELD, *ENTRY, "metric"])
+    return mean_values(scores[counted], [*FIELD, *ENTRY, "metric"]).reset_index()
 
 
 def baseline_means(scores: pd.DataFrame) -> pd.DataFrame:
     """Each baseline's `value` over all its seeds and sets, by dataset, route and metric."""
-    return _means(scores[is_baseline(scores)], [*FIELD, "method", "metric"])
+    return mean_values(scores[is_baseline(scores)], [*FIELD, "method", "metric"]).reset_index()
 
 
 def is_baseline(entries: pd.DataFrame) -> pd.Series:
@@ -69,9 +70,3 @@ def scale(values: pd.DataFrame, ranges: pd.DataFrame) -> pd.DataFrame:
     """
     rows = values.merge(ranges[ranges["upper"] - ranges["lower"] > _NO_RANGE])
     return rows.assign(scaled=(rows["value"] - rows["lower"]) / (rows["upper"] - rows["lower"]))
-
-
-def _means(scores: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """A run without a value makes the mean lack one too."""
-    groups = scores.groupby(keys, dropna=False)["value"]
-    return groups.mean().where(groups.count() == groups.size()).reset_index()

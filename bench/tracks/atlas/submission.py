@@ -5,7 +5,7 @@ from pathlib import Path
 from anndata import AnnData
 
 from bench.contributions.entry import Entry
-from bench.datasets.catalog import DatasetCard, Split
+from bench.datasets.catalog import DatasetCard
 from bench.datasets.load import load_card
 from bench.datasets.split import split_dataset
 from bench.embedders.routes.catalog import route_card
@@ -31,7 +31,7 @@ class GeneList(Entry):
 
     @staticmethod
     def cells(dataset: DatasetCard) -> AnnData:
-        split = _split(dataset)
+        split = dataset.declared_split()
         return split_dataset(load_card(dataset), split)[0]
 
     def score(self, route: str | None, threads: int) -> Tables:
@@ -39,14 +39,9 @@ class GeneList(Entry):
         from bench.tracks.atlas.scoring import SplitDataset
 
         assert route
-        outcome = SplitDataset(load_card(self._dataset), _split(self._dataset)).score_genes(
+        dataset = SplitDataset(load_card(self._dataset), self._dataset.declared_split())
+        outcome = dataset.score_genes(
             self._selected, route_card(route), seeds=[BENCHMARK_SEED], threads=threads
         )
         # The dataset's own tables are published already.
         return {name: outcome.tables[name] for name in ("scores", "labels", "genes")}
-
-
-def _split(dataset: DatasetCard) -> Split:
-    if not dataset.split:
-        raise BenchError(f"The card of {dataset.id!r} declares no reference and query.")
-    return dataset.split

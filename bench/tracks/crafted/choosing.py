@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from bench.datasets.cells import match_group
-from bench.errors import BenchError, unknown
+from bench.datasets.cells import known_group
+from bench.errors import BenchError
 from bench.tracks.crafted.plans import Base, in_batch
 
 # MultiK clusters 80% of the cells at a time, and each cell then needs 20 neighbours of its type.
@@ -17,9 +17,7 @@ MOST_CELLS = 20_000
 def choose_base(obs: pd.DataFrame, host: str, keep: Sequence[str], batch: str | None) -> Base:
     """The host and the cell types in `keep`, or else all that are large enough to be clusters."""
     host, *keep = known_labels(obs, [host, *keep])
-    batch = batch and match_group(batch, obs["batch"].unique())
-    if batch is not None and batch not in set(obs["batch"]):
-        raise unknown("batch", batch, obs["batch"].unique())
+    batch = None if batch is None else known_group("batch", batch, list(obs["batch"].unique()))
     sizes = obs["label"][in_batch(obs, batch)].value_counts()
     labels = sorted({host, *(keep or sizes.index[sizes >= FEWEST_CELLS])})
     for label in labels:
@@ -35,12 +33,7 @@ def choose_base(obs: pd.DataFrame, host: str, keep: Sequence[str], batch: str | 
 
 def known_labels(obs: pd.DataFrame, typed: Sequence[str]) -> list[str]:
     """The cell types that a user means, as the dataset spells them."""
-    known = sorted(obs["label"].unique())
-    labels = [match_group(label, known) for label in typed]
-    for label in labels:
-        if label not in known:
-            raise unknown("cell type", label, known)
-    return labels
+    return [known_group("cell type", label, sorted(obs["label"].unique())) for label in typed]
 
 
 def check_size(cells: int) -> None:

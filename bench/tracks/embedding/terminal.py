@@ -65,9 +65,9 @@ def show_board(board: EmbeddingBoard, results: TrackResults) -> None:
 
 
 def _show_standings(board: EmbeddingBoard, selection: Selection, results: TrackResults) -> None:
-    tissues = len(selection.datasets)
+    count = len(selection.datasets)
     show_table(
-        f"Collection: {board.collection}. {selection.name} ({counted(tissues, 'tissue')}). "
+        f"Collection: {board.collection}. {selection.name} ({counted(count, 'tissue')}). "
         "Mean aggregate rank; lower is better",
         [
             "#",
@@ -87,7 +87,7 @@ def _show_standings(board: EmbeddingBoard, selection: Selection, results: TrackR
                 number(row.mean_aggregate_rank),
                 interval(row.low, row.high),
                 standing(row.tier, row.would_be) or NO_VALUE,
-                f"{row.tissues}/{tissues}",
+                f"{row.tissues}/{count}",
                 NO_VALUE if pd.isna(row.verdict) else _against_baseline(row),
             )
             for row in selection.standings.fillna(_NONE).itertuples()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -132,44 +133,26 @@ def _by_category(board: RouteBoard) -> Iterator[Column]:
 
 def _by_metric(board: RouteBoard, groups: dict[str, Group]) -> Iterator[Column]:
     """Scaled values, each category's led by its score, and then raw values."""
-    gaps = _gaps(board)
-    scores = {
-        key: Column(
-            key,
-            "Score",
-            group,
-            f"{group.name}: the mean of its scaled metrics.",
-            _matrix(board, board.table, key),
-            digits=2,
-            layer="scaled",
-            notes=gaps,
-        )
-        for key, group in groups.items()
-    }
-    dropped = list(map(board.dropped, board.datasets))
-    narrow = board.counting[board.counting["width"] < NARROW_RANGE]
+    gaps, dropped = _gaps(board), list(map(board.dropped, board.datasets))
+    narrow = set(board.counting["metric"][board.counting["width"] < NARROW_RANGE])
+    scaled = board.ranked(board.collection.scaled)
     raw = keyed(raw_values(board.ranked(board.collection.scores)))
-    for layer, rows, column in (
-        ("scaled", board.ranked(board.collection.scaled), "scaled"),
-        ("raw", raw, "value"),
-    ):
-        by_metric = dict(iter(rows.groupby("metric")))
-        for metric in SCORED:
-            card = METRICS[metric]
-            if layer == "scaled" and card.family in scores:
-                yield scores.pop(card.family)
-            is_narrow = layer == "scaled" and metric in set(narrow["metric"])
-            yield Column(
-                metric,
-                metric,
-                groups[card.family],
-                f"{card.name}. {card.description} Higher is better." + _NARROW * is_narrow,
-                _matrix(board, by_metric.get(metric, rows[:0]), column),
-                digits=2 if layer == "scaled" else 3,
-                layer=layer,
-                notes=_for_all(board, gaps, _why_dropped(metric, dropped)),
-                remark="narrow" * is_narrow,
-            )
+
+    def column(metric: str, rows: pd.DataFrame, name: str, **options: Any) -> Column:
+        card, values = METRICS[metric], _matrix(board, rows[rows["metric"] == metric], name)
+        about = f"{card.name}. {card.description} Higher is better."
+        about += _NARROW if options.get("remark") else ""
+        notes = _for_all(board, gaps, _why_dropped(metric, dropped))
+        return Column(metric, metric, groups[card.family], about, values, notes=notes, **options)
+
+    for key, group in groups.items():
+        about = f"{group.name}: the mean of its scaled metrics."
+        values = _matrix(board, board.table, key)
+        yield Column(key, "Score", group, about, values, digits=2, layer="scaled", notes=gaps)
+        for metric in (each for each in SCORED if METRICS[each].family == key):
+            remark = "narrow" * (metric in narrow)
+            yield column(metric, scaled, "scaled", digits=2, layer="scaled", remark=remark)
+    yield from (column(metric, raw, "value", layer="raw") for metric in SCORED)
 
 
 def _why_dropped(metric: str, dropped: list[dict[str, str]]) -> dict[int, str]:
@@ -185,15 +168,8 @@ def _for_all(board: RouteBoard, gaps: Notes, remarks: dict[int, str]) -> Notes:
 def _coverage(board: RouteBoard) -> Iterator[Column]:
     sizes = board.ranked(board.collection.genes).groupby(["entry", "dataset"])["size"].mean()
     definition = "How many genes it selected; the mean over datasets."
-    yield Column(
-        "genes",
-        "Genes",
-        _RUN,
-        definition,
-        _matrix(board, sizes.reset_index(), "size"),
-        better="low",
-        digits=0,
-    )
+    genes = _matrix(board, sizes.reset_index(), "size")
+    yield Column("genes", "Genes", _RUN, definition, genes, better="low", digits=0)
     definition = "How many of the chosen datasets it is ranked on."
     covered = _matrix(board, board.ranks.assign(covers=1), "covers")
     yield Column("coverage", "Datasets", _RUN, definition, covered, kind="coverage")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bench.embedders.routes.catalog import route_cards
-from bench.metrics.atlas.catalog import CATEGORIES, METRICS
+from bench.metrics.atlas.catalog import METRICS
 from bench.report.explorer.payload import explorer_files
 from bench.report.explorer.table import published_table
 from bench.report.page import Page, TrackSite, records
@@ -142,5 +142,5 @@ def _metrics_page(view: AtlasView) -> Page:
         "Atlas metrics and routes",
         f"The three routes, and the definitions and weaknesses of {', '.join(METRICS)}.",
         "atlas/metrics.html",
-        {"view": view, "routes": route_cards(), "categories": CATEGORIES},
+        {"view": view, "routes": route_cards()},
     )

@@ -14,7 +14,7 @@ from bench.report.explorer.model import Badge, Row
 from bench.report.heatmap import Heading, Heatmap, squares
 from bench.report.page import selector_url, slug
 from bench.report.selectors import badges_of
-from bench.report.wording import dataset_name, number, route_name
+from bench.report.wording import dataset_name, number
 from bench.results.load import TrackResults
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import STANDARD, RouteBoard, route_boards
@@ -80,7 +80,6 @@ class AtlasView:
                 name=self._entry_name(job),
                 url=selector_url(job.method),
                 type=job.method_type,
-                ranked=True,
                 badges=(BASELINE,) * baseline
                 + badges_of(job.method, job.method_type, self.community),
                 baseline="" if job.entry == STANDARD else standard,
@@ -129,8 +128,6 @@ class AtlasView:
             case "metric":
                 detail = "" if METRICS[key].scored else "unscored"
                 return Heading(key, f"{URL}metrics/#{key}", detail, METRICS[key].name)
-            case "route":
-                return Heading(route_name(key))
             case "score":
                 return Heading(SCORE_NAMES.get(key, key))
         return Heading(str(key))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,14 +13,8 @@ from bench.selectors.catalog import selector_cards
 from bench.tracks.crafted.board import CraftedBoard
 from bench.tracks.crafted.protocol import PAPERS_SELECTORS, UNCRAFTED, WHOLE
 
-
-class Finding(NamedTuple):
-    claim: str
-    """With selectors' ids in braces."""
-    test: Callable[[CraftedBoard], Evidence | None]
-    """None where the board lacks the experiments."""
-
-
+Test = Callable[[CraftedBoard], Evidence | None]
+"""It gives None where the board lacks the experiments."""
 Measure = Callable[[CraftedBoard], pd.Series]
 """A number for each selector."""
 
@@ -62,7 +55,7 @@ def _recovery(region: str, board: CraftedBoard) -> pd.Series:
 
 def _places(
     measure: Measure, expected: dict[str, tuple[int, int]], *, highest_first: bool = False
-) -> Callable[[CraftedBoard], Evidence | None]:
+) -> Test:
     """Tests that selectors take places in given ranges. One in a tie takes any of its places."""
 
     def test(board: CraftedBoard) -> Evidence | None:
@@ -121,13 +114,14 @@ def _cluster_counts(
 _TOP_TWO, _NEXT_TWO = (1, 2), (3, 4)
 _highest = partial(_places, highest_first=True)
 
-FINDINGS = (
-    Finding(
+# Each claim, with selectors' ids in braces, and its test.
+FINDINGS: tuple[tuple[str, Test], ...] = (
+    (
         "The crafted cells generally separate further as the set of genes grows. We ask for that "
         "in three of four series, a series being one selector and increment.",
         _z_grows,
     ),
-    Finding(
+    (
         "Overall, {gof-wdist-mean} is best, {gof-wdist-med} is also at the top (we ask for the "
         "first three), and {scry} is worst.",
         _places(
@@ -135,35 +129,35 @@ FINDINGS = (
             {"gof-wdist-mean": (1, 1), "gof-wdist-med": (1, 3), "scry": (8, 8)},
         ),
     ),
-    Finding("{gof-wdist-mean}, {gof-wdist-med} and {gof-pp} beat {seurat-vst}.", _beat_vst),
-    Finding(
+    ("{gof-wdist-mean}, {gof-wdist-med} and {gof-pp} beat {seurat-vst}.", _beat_vst),
+    (
         "Sparse region: {gof-wdist-mean} is first and {seurat-vst} second.",
         _places(_mean_rank("sparse"), {"gof-wdist-mean": (1, 1), "seurat-vst": (2, 2)}),
     ),
-    Finding(
+    (
         "Medium region: {gof-pp} is first, then {gof-wdist-mean} and {gof-wdist-med}.",
         _places(
             _mean_rank("medium"),
             {"gof-pp": (1, 1), "gof-wdist-mean": (2, 3), "gof-wdist-med": (2, 3)},
         ),
     ),
-    Finding(
+    (
         "Dense region: {gof-qq} is first and {scry} second.",
         _places(_mean_rank("dense"), {"gof-qq": (1, 1), "scry": (2, 2)}),
     ),
-    Finding(
+    (
         "Recovery of sparse genes is highest for {gof-wdist-mean}.",
         _highest(partial(_recovery, "sparse"), {"gof-wdist-mean": (1, 1)}),
     ),
-    Finding(
+    (
         "Recovery of medium genes is highest for {gof-wdist-med} and {seurat-vst}.",
         _highest(partial(_recovery, "medium"), {"gof-wdist-med": _TOP_TWO, "seurat-vst": _TOP_TWO}),
     ),
-    Finding(
+    (
         "Recovery of dense genes is highest for {scry} and {gof-qq}.",
         _highest(partial(_recovery, "dense"), {"scry": _TOP_TWO, "gof-qq": _TOP_TWO}),
     ),
-    Finding(
+    (
         "{gof-wdist-mean} tends to select sparse genes, and {gof-qq} and {scry} dense ones. We "
         "ask for the sparser or denser half of the eight, by their genes' mean fraction of zeros.",
         _highest(
@@ -171,17 +165,17 @@ FINDINGS = (
             {"gof-wdist-mean": (1, 4), "gof-qq": (5, 8), "scry": (5, 8)},
         ),
     ),
-    Finding(
+    (
         "Before crafting, all eight give the base's true number of types as the low-resolution k. "
         "High-resolution k is 6 to 11, which we don't test.",
         partial(_cluster_counts, UNCRAFTED, lambda found, true: found == true),
     ),
-    Finding(
+    (
         "Among eight sorted blood populations, low-resolution k is 4 or 5, never 8. We ask for "
         "fewer clusters than cell types, in the whole dataset.",
         partial(_cluster_counts, WHOLE, lambda found, true: found < true),
     ),
-    Finding(
+    (
         "B against regulatory T cells: {seurat-disp} and {hippo} have the highest Z, then "
         "{gof-wdist-mean} and {seurat-vst}.",
         _highest(
@@ -190,7 +184,7 @@ FINDINGS = (
             | dict.fromkeys(["gof-wdist-mean", "seurat-vst"], _NEXT_TWO),
         ),
     ),
-    Finding(
+    (
         "Memory against regulatory T cells: {seurat-disp} and {hippo} have the highest Z, then "
         "{scry} and {gof-qq}.",
         _highest(

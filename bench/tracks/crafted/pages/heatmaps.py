@@ -23,15 +23,11 @@ def ranks_by_region(dataset: CraftedView) -> Heatmap:
         each: each.capitalize() for each in REGIONS if each in sizes
     }
     values = standings[list(names)].to_numpy(float)
-    placed = standings["position"].notna().to_numpy()[:, None]
-    levels = np.apply_along_axis(shades, 0, np.where(placed, -values, np.nan))
+    placed = standings["position"].notna().to_numpy()
+    levels = np.apply_along_axis(shades, 0, np.where(placed[:, None], -values, np.nan))
     rows = [
-        heading._replace(
-            detail=heading.detail or ("" if whole else f"on only {counted(designs, 'design')}")
-        )
-        for heading, whole, designs in zip(
-            _rows(dataset), placed, standings["designs"], strict=False
-        )
+        row if row.detail or whole else row._replace(detail=f"on only {counted(count, 'design')}")
+        for row, whole, count in zip(_rows(dataset), placed, standings["designs"], strict=False)
     ]
     columns = [Heading(name, detail=counted(sizes[key], "design")) for key, name in names.items()]
     return Heatmap("Selector", rows, columns, squares(values, levels, number))

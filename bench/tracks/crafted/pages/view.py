@@ -49,23 +49,15 @@ class CraftedView:
     @cached_property
     def selectors(self) -> dict[str, Row]:
         """Those of the paper's view by id, in its order, the unranked last."""
-        jobs = (
-            self.board.jobs[self.board.jobs["route"].isna()]
-            .drop_duplicates("method")
-            .set_index("method")
-        )
-        jobs = jobs.sort_values("method_type", key=lambda types: types == "control", kind="stable")
-        return {
-            selector: Row(
-                id=selector,
-                name=jobs.at[selector, "method_name"],
-                url=selector_url(selector),
-                type=jobs.at[selector, "method_type"],
-                ranked=jobs.at[selector, "method_type"] != "control",
-                in_field=jobs.at[selector, "method_type"] != "control",
+        jobs = self.board.jobs[self.board.jobs["route"].isna()].drop_duplicates("method")
+        rows = {}
+        for job in jobs.itertuples():
+            url, ranked = selector_url(job.method), job.method_type != "control"
+            rows[job.method] = Row(
+                job.method, job.method_name, url, job.method_type, ranked, in_field=ranked
             )
-            for selector in [*self.board.standings["method"], *jobs.index]
-        }
+        others = sorted(rows, key=lambda each: not rows[each].ranked)
+        return {each: rows[each] for each in [*self.board.standings["method"], *others]}
 
     @property
     def tallies(self) -> dict[str, tuple[int, int]]:

@@ -1,6 +1,7 @@
 """What the pages know of a method: its card if it has one, and what its jobs recorded."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -30,7 +31,7 @@ TYPES = {
 @dataclass(frozen=True, kw_only=True)
 class Method(Row):
     summary: str
-    facts: dict[str, str]
+    facts: dict[str, str | None]
     """The rows of its card, by heading. An http(s) address becomes a link."""
     card: MethodCard | None
     """Present if `bench run` can run it by id."""
@@ -53,26 +54,21 @@ class Method(Row):
 def methods_of(jobs: pd.DataFrame, results: TrackResults, field: set[str]) -> dict[str, Method]:
     """The methods that have these jobs, by id."""
     named = jobs.drop_duplicates("method").sort_values("method")
-    return {
-        job.method: _method(job.method, job.method_name, job.method_type, results, field)
-        for job in named.itertuples()
-    }
+    return {job.method: _method(job, results, field) for job in named.itertuples()}
 
 
-def _method(
-    method_id: str, name: str, method_type: str, results: TrackResults, field: set[str]
-) -> Method:
-    cards = method_cards()
-    contributed = results.cards.get(method_id)
+def _method(job: Any, results: TrackResults, field: set[str]) -> Method:
+    method_id, method_type = job.method, job.method_type
+    cards, contributed = method_cards(), results.cards.get(method_id)
     # The ids of the models that scFoundry runs are open to contributions.
     card = (cards if contributed else runnable_cards()).get(method_id)
     badges = tuple(COMMUNITY_BADGES[badge] for badge in results.badges.get(method_id, ()))
     described = card or contributed
     facts = _facts(card) if card else claims(contributed) if contributed else {}
-    baseline = cards.get(BASELINE_OF_TYPE.get(method_type, ""))  # type: ignore[call-overload]
+    baseline = cards.get(BASELINE_OF_TYPE.get(method_type, ""))
     return Method(
         id=method_id,
-        name=card.name if card else name,
+        name=card.name if card else job.method_name,
         url=f"method/{slug(method_id)}/",
         type=method_type,
         ranked=method_type not in UNRANKED_TYPES,
@@ -80,7 +76,7 @@ def _method(
         baseline=baseline.name if baseline and baseline.id != method_id else "",
         in_field=method_id in field,
         summary=(described and described.summary) or "",
-        facts={heading: text for heading, text in facts.items() if text},
+        facts=facts,
         card=card,
         contributed=contributed,
         evidence=results.evidence.get(method_id, ""),

@@ -37,5 +37,4 @@ def site(results: TrackResults) -> TrackSite:
         metrics_page(collections),
         wanted_page(collections),
     ]
-    shared = {"collections": collections, "types": TYPES}
-    return TrackSite(results, pages, **shared)
+    return TrackSite(results, pages, collections=collections, types=TYPES)
