@@ -161,11 +161,16 @@ def _explain(error: Any) -> str:
     return f"{where}: {error['msg'].removeprefix('Value error, ')}."
 
 
-def runnable_card(path: Path) -> MethodCard:
-    """The method that `bench run --method path` runs. Reading the card runs nothing."""
+def read_card(path: Path) -> ContributionCard:
     card, problems = parse_card(read_document(path))
     refuse(f"{path} is not a valid method card.", problems)
     assert card
+    return card
+
+
+def runnable_card(path: Path) -> MethodCard:
+    """The method that `bench run --method path` runs. Reading the card runs nothing."""
+    card = read_card(path)
     if card.id in method_cards():
         raise BenchError(f"{path} has the id of the built-in method {card.id!r}. Choose another.")
     if card.rules.lists_genes:

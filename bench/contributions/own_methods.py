@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from bench.contributions.problems import refuse
 from bench.embedders.catalog import MethodCard, MethodType, method_card, method_cards
 from bench.embedders.parameters import as_id
 from bench.errors import BenchError
@@ -61,6 +60,7 @@ def choose_selector(name: Named) -> SelectorCard:
         sees=(*sees, "labels") if sees_labels else sees,
         size=OWN_SELECTOR_SIZE,
         agreement="",
+        named="" if callable(name) else _from_any_folder(str(name)),
     )
 
 
@@ -77,6 +77,11 @@ def value_of(text: str) -> Any:
         except ValueError:
             continue
     return text
+
+
+def _from_any_folder(name: str) -> str:
+    """A card's or a script's whole path, for the command that the advice gives later."""
+    return str(Path(name).absolute()) if Path(name.rpartition(":")[0] or name).is_file() else name
 
 
 def _is_card(name: Named) -> bool:
@@ -128,12 +133,9 @@ def _signature(function: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _read(path: Path, *, lists_genes: bool) -> tuple["ContributionCard", str]:
-    from bench.contributions.cards import parse_card
-    from bench.contributions.document import read_document
+    from bench.contributions.cards import read_card
 
-    card, problems = parse_card(read_document(path))
-    refuse(f"{path} is not a valid method card.", problems)
-    assert card
+    card = read_card(path)
     if card.rules.lists_genes != lists_genes:
         wanted = "a selector's, with 'track: atlas'" if lists_genes else "an embedding method's"
         raise BenchError(f"{path} is a card of the {card.track} track. This needs {wanted}.")

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-NOT_COVERED = "not other donors, or another training run"
-
 
 def listed(names: Iterable[str], most: int = 5) -> str:
     """As a sentence lists them, with no more than `most` named.

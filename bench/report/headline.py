@@ -47,7 +47,7 @@ def headline(
             f" That is among the {entry}s that maintainers ran from code. {listed(theirs)} "
             f"{'is' if len(theirs) == 1 else 'are'} at the top too, on the author's word."
         )
-    return Headline(answer, _reliability(ours, unit), "" if ours.reliable else command)
+    return Headline(answer, reliability(ours.agreement, unit), "" if ours.reliable else command)
 
 
 def _answer(ranking: Ranking, name: Callable[[str], str], entry: str, unit: str) -> str:
@@ -72,10 +72,13 @@ def _answer(ranking: Ranking, name: Callable[[str], str], entry: str, unit: str)
     return best_sentence(best, _MOST_NAMED)
 
 
-def _reliability(ranking: Ranking, unit: str) -> str:
-    if ranking.agreement is None:
+def reliability(
+    agreement: float | None, unit: str, doubt: str = "the best choice depends on the dataset"
+) -> str:
+    """What a `Ranking.agreement` says. `doubt` is what follows if it is low."""
+    if agreement is None:
         return ""
-    halves, measure = f"Two halves of the {unit}s", f"correlation {number(ranking.agreement)}"
-    if ranking.agreement >= RELIABLE:
+    halves, measure = f"Two halves of the {unit}s", f"correlation {number(agreement)}"
+    if agreement >= RELIABLE:
         return f"{halves} agree on the order ({measure})."
-    return f"{halves} differ on the order ({measure}), so the best choice depends on the dataset."
+    return f"{halves} differ on the order ({measure}), so {doubt}."

@@ -29,6 +29,14 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def duration(seconds: float) -> str:
+    """
+    >>> [duration(seconds) for seconds in (20, 400, 9000)]
+    ['1 min', '7 min', '2.5 h']
+    """
+    return f"{max(1, seconds / 60):.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
 def standing(tier: int | None, would_be: int | None) -> str:
     """What is said beside a row's position, or in place of one."""
     if would_be:

@@ -43,6 +43,8 @@ class SelectorCard(ProcedureCard):
     """`module:name` of a function that returns `Scores`. See `bench.selectors.select`."""
     gene_list: str | None = None
     """A published list of genes, which the function fetches by calling its `gene_list`."""
+    named: str = ""
+    """What `--method` takes for a user's own selector, in any folder."""
 
     @property
     def is_own(self) -> bool:

@@ -89,7 +89,7 @@ def _task(data: Input, split: Split, trial: Trial) -> Task:
     route = route_identity(trial.route)
     about = {"code": identity(of=[selector.parameters, selector.revision, route])}
     if selector.is_own:
-        about["named"] = trial.named
+        about["named"] = selector.named
     job = Job(
         job=identity(
             **slot,

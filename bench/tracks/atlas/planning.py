@@ -10,7 +10,7 @@ from bench.datasets.cells import known_group, match_group
 from bench.datasets.split import FileSplit, fates, split_dataset
 from bench.errors import BenchError
 from bench.ranking.repeats import FEWEST_REPEATS
-from bench.report.wording import counted
+from bench.report.wording import counted, duration
 from bench.runner.inputs import Input, Variant, is_file
 from bench.runner.run import split_by_stored
 from bench.runner.task import Task
@@ -61,8 +61,7 @@ def _work_ahead(name: str, pending: list[Task], n_cells: int) -> str:
     fits = sum(len(task.seeds) for task in pending)
     text = f"{name}: {counted(fits, 'integration')} to fit and score"
     if all(task.job.route == "symphony" for task in pending):
-        minutes = max(1, round(fits * n_cells * _SECONDS_A_CELL / 60))
-        text += f", or roughly {counted(minutes, 'minute')} on one core."
+        text += f", or roughly {duration(fits * n_cells * _SECONDS_A_CELL)} on one core."
     else:
         text += ". scVI and scANVI train a model for each, which takes minutes or more on a CPU."
     if repeated := sum(task.repeat is not None for task in pending):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from bench.contributions.own_methods import choose_selector
 from bench.embedders.routes.catalog import RouteCard, route_card
@@ -25,8 +24,6 @@ class Trial:
     all_metrics: bool
     repeat: int | None = None
     """From 1: which sample of the cells it is tried on, in place of them all."""
-    named: str = ""
-    """What `--method` takes for a user's own selector."""
 
     @property
     def design(self) -> str | None:
@@ -46,7 +43,6 @@ def choose_trials(
     """The baselines come first, asked for or not: nothing can be scaled without them."""
     chosen = {name: choose_selector(name) for name in selectors or selector_cards()}
     cards = selector_cards() | {card.id: card for card in chosen.values()}
-    names = {card.id: _from_any_folder(name) for name, card in chosen.items() if card.is_own}
     for name, card in chosen.items():
         if card.revision != cards[card.id].revision or card.parameters != cards[card.id].parameters:
             raise BenchError(
@@ -65,17 +61,11 @@ def choose_trials(
             route_card(route),
             baseline_seeds if (method, size) in BASELINES.items() else 1,
             all_metrics and (method, size) in asked,
-            named=names.get(method, ""),
         )
         for route in dict.fromkeys(routes or ["symphony"])
         for method, size in dict.fromkeys([*BASELINES.items(), *asked])
         for random_set in (range(1, random_sets + 1) if method == "random" else [None])
     ]
-
-
-def _from_any_folder(name: str) -> str:
-    """A card's or a script's whole path, for the command that the advice gives later."""
-    return str(Path(name).absolute()) if Path(name.rpartition(":")[0] or name).is_file() else name
 
 
 def with_repeats(trials: Sequence[Trial], repeats: int) -> list[Trial]:

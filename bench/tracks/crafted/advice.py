@@ -5,8 +5,8 @@ import shlex
 from dataclasses import dataclass
 
 from bench.ranking.repeats import FEWEST_REPEATS
-from bench.ranking.tiers import RELIABLE
 from bench.ranking.words import listed
+from bench.report.headline import reliability
 from bench.report.wording import counted, number
 from bench.results.schema import UserFile
 from bench.tracks.crafted.protocol import ALL_GENES, RANDOM, SAMPLE_SHARE
@@ -77,22 +77,14 @@ class Advice:
 
     def reliability(self, question: Question = OVERALL) -> str:
         contest, repeats = self.separations.contests[question], self.separations.n_repeats
-        sentences = []
-        if not contest.has_verdicts:
-            sentences.append(
-                f"With {counted(repeats, 'repeat')}, no lead can be called real: that takes "
-                f"{FEWEST_REPEATS}."
-            )
-        if (agreement := contest.agreement) is not None:
-            units = "datasets" if contest.n_bases > 1 else "repeats"
-            doubt = "the best choice depends on the dataset"
-            doubt = doubt if contest.n_bases > 1 else "one run could not name a winner"
-            sentences.append(
-                f"Two halves of the {units} {'agree' if agreement >= RELIABLE else 'differ'} on "
-                f"the order (correlation {number(agreement)})"
-                + ("." if agreement >= RELIABLE else f", so {doubt}.")
-            )
-        return " ".join(sentences)
+        if contest.n_bases > 1:
+            halves = reliability(contest.agreement, "dataset")
+        else:
+            halves = reliability(contest.agreement, "repeat", "one run could not name a winner")
+        if contest.has_verdicts:
+            return halves
+        few = f"With {counted(repeats, 'repeat')}, no lead can be called real"
+        return f"{few}: that takes {FEWEST_REPEATS}. {halves}".strip()
 
     @property
     def evidence(self) -> str:
@@ -132,10 +124,8 @@ class Advice:
         if needed.isna().all():
             return "not found"
         ends = " to ".join(dict.fromkeys(f"{n:.0f}" for n in (needed.min(), needed.max())))
-        missed = f"; not found in {needed.isna().sum()} of {len(needed)}" * bool(
-            needed.isna().any()
-        )
-        return f"{ends} genes{missed}"
+        missed = needed.isna().sum()
+        return f"{ends} genes" + f"; not found in {missed} of {len(needed)}" * bool(missed)
 
     @property
     def failures(self) -> list[str]:

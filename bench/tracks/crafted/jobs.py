@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
@@ -35,8 +35,6 @@ class Study:
     repeats: int
     designs: Collection[str] = ()
     """The only ones to run, if any are named."""
-    typed: Mapping[str, str] = field(default_factory=dict)
-    """By id, how the user named each selector of their own. The advice's command needs it."""
 
     def __post_init__(self) -> None:
         for card in (*self.selectors, *self.papers_selectors):
@@ -69,7 +67,7 @@ def tasks(inputs: Sequence[Input], studies: Mapping[str, Study]) -> list[Task]:
     """One task for each dataset, experiment and selector. `studies` is by dataset id."""
     return [
         Task(
-            _job(data, experiment, card, studies[data.id].typed.get(card.id)),
+            _job(data, experiment, card),
             data.prepare,
             partial(experiment.compute, data, card),
             (SEED,),
@@ -96,9 +94,7 @@ def refuse_mixing(wanted: Sequence[Task], store: Store) -> None:
             )
 
 
-def _job(
-    data: Input, experiment: Experiment | RepeatedDesign, card: SelectorCard, typed: str | None
-) -> Job:
+def _job(data: Input, experiment: Experiment | RepeatedDesign, card: SelectorCard) -> Job:
     parameters = experiment.settings | {"n_genes": n_genes_for(card), "selector": card.parameters}
     return Job(
         job=identity(
@@ -118,7 +114,7 @@ def _job(
         method_type="control" if card.control else card.family,
         fingerprint=data.fingerprint,
         protocol=PROTOCOL_VERSION,
-        parameters=json.dumps(parameters | ({"named": typed} if typed else {})),
+        parameters=json.dumps(parameters | ({"named": card.named} if card.named else {})),
         route=experiment.route,
         design=experiment.name,
     )

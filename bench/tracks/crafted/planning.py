@@ -58,8 +58,8 @@ class Request:
 
 
 def run_experiments(request: Request, datasets: list[str] | None, options: RunOptions) -> None:
-    named = {name: choose_selector(name) for name in request.methods}
-    has_own = any(card.is_own for card in named.values())
+    named = list({card.id: card for card in map(choose_selector, request.methods)}.values())
+    has_own = any(card.is_own for card in named)
     run = Run(TRACK, datasets or list(published_plans()), options, has_own_method=has_own)
     studies = {data.id: _study(data, request, named) for data in run.inputs}
 
@@ -79,9 +79,7 @@ def run_experiments(request: Request, datasets: list[str] | None, options: RunOp
                 show_remarks(board)
 
 
-def _study(data: Input, request: Request, by_name: dict[str, SelectorCard]) -> Study:
-    named = list({card.id: card for card in by_name.values()}.values())
-    typed = {card.id: name for name, card in by_name.items() if card.is_own}
+def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
     plan, is_own = _plan(data, request), request.host is not None
     selectors = named or [
         card
@@ -97,7 +95,7 @@ def _study(data: Input, request: Request, by_name: dict[str, SelectorCard]) -> S
     selectors = [*(card for card in selectors if card.id != RANDOM), selector_card(RANDOM)]
     usual = REPEATS if is_own else PUBLISHED_REPEATS
     repeats = usual if request.repeats is None else request.repeats
-    return Study(plan, selectors, papers, request.subsamples, repeats, request.designs, typed)
+    return Study(plan, selectors, papers, request.subsamples, repeats, request.designs)
 
 
 def _plan(data: Input, request: Request) -> Plan:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bench.datasets.craft import host_genes
 from bench.datasets.designs import DESIGNS
-from bench.report.wording import counted
+from bench.report.wording import counted, duration
 from bench.results.schema import Job
 from bench.runner.inputs import Input
 from bench.terminal.output import say
@@ -42,4 +42,4 @@ def say_workload(data: Input, study: Study, pending: Sequence[Job]) -> None:
 
 
 def _roughly(seconds_per_1000: float, cells: float) -> str:
-    return f"roughly {max(seconds_per_1000 * cells / 60_000, 1):,.0f} min on one core"
+    return f"roughly {duration(seconds_per_1000 * cells / 1000)} on one core"

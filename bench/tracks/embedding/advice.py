@@ -4,6 +4,7 @@ import json
 import shlex
 
 from bench.embedders.catalog import MethodCard, runnable_cards
+from bench.report.wording import duration
 from bench.results.store import Store
 from bench.runner.inputs import Input
 from bench.terminal.output import say
@@ -16,16 +17,8 @@ def name_slow_methods(slow: list[MethodCard], files: list[Input]) -> None:
         assert card.slow
         seconds = sum(card.slow.cpu_seconds(data.n_cells) for data in files)
         needs = f" (needs {card.missing()})" if card.missing() else ""
-        say(f"  {card.id}: {_rough(seconds)}{needs}")
+        say(f"  {card.id}: {duration(seconds)}{needs}")
     say("To add one to the same results, run this command again with --method ID.")
-
-
-def _rough(seconds: float) -> str:
-    """
-    >>> [_rough(seconds) for seconds in (20, 400, 9000)]
-    ['1 min', '7 min', '2.5 h']
-    """
-    return f"{max(1, seconds / 60):.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def name_winners(store: Store, files: list[Input], methods: list[MethodCard]) -> None:

@@ -42,7 +42,7 @@ def test_a_users_own_selector_is_tried_and_repeated(tmp_path, monkeypatch):
     trials = with_repeats(choose_trials(["picks.py:top"], sizes=[50]), 2)
     own = [trial for trial in trials if trial.selector.is_own]
     assert [trial.design for trial in own] == [None, "repeat 1", "repeat 2"]
-    assert {(trial.n_genes, trial.named) for trial in own} == {(50, f"{tmp_path}/picks.py:top")}
+    assert {(t.n_genes, t.selector.named) for t in own} == {(50, f"{tmp_path}/picks.py:top")}
 
 
 def test_an_analysts_file(small, tmp_path, monkeypatch):

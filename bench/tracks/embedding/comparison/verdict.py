@@ -17,7 +17,7 @@ from bench.ranking.means import positions
 from bench.ranking.ranks import metric_ranks
 from bench.ranking.repeats import FEWEST_REPEATS, Repeats
 from bench.ranking.seeds import over_seeds
-from bench.ranking.words import NOT_COVERED, best_sentence, listed
+from bench.ranking.words import best_sentence, listed
 from bench.tracks.embedding.comparison.reasons import who_beats_whom
 from bench.tracks.embedding.ranking import SCORED, WEIGHTING
 
@@ -123,7 +123,8 @@ class Verdict:
         samples = "halves" if share > 0.45 else f"samples of {100 * share:.2g}%"
         text = (
             f"Leads were tested on {len(values.index.unique(0))} random {samples} of the cells. "
-            f"The verdict covers other cells of these samples: {NOT_COVERED}."
+            "The verdict covers other cells of these samples: not other donors, or another "
+            "training run."
         )
         scored = self.values.loc[self._ranks.index, SCORED].dropna(axis="columns", how="all")
         if lost := [metric for metric in scored if values[metric].isna().all()]:
