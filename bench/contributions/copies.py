@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from math import inf
 
 from bench.contributions.problems import Finding, Weight
-from bench.contributions.stored import Row
+from bench.contributions.stored import Result
 from bench.datasets.catalog import dataset_cards
 
 # On the published boards, two methods that differ at all differ by more than this in some score.
@@ -17,7 +17,7 @@ _SAME_GENES = 0.995
 _SUPERVISED_GENES, _HELD, _LIKE_SIZE = 0.75, 0.98, 0.35
 
 
-def copies(own: list[Row], others: list[Row], vouched: Collection[str]) -> Iterator[Finding]:
+def copies(own: list[Result], others: list[Result], vouched: Collection[str]) -> Iterator[Finding]:
     """Only a copy of one of the `vouched` methods is flagged: of the rest, either may be first."""
     # With one batch, methods that differ only in how they correct batches rightly coincide.
     own = [row for row in own if dataset_cards()[row.field.dataset].batches != 1] or own
@@ -47,24 +47,24 @@ def copies(own: list[Row], others: list[Row], vouched: Collection[str]) -> Itera
         yield Finding(_closest_genes(listed), Weight.NOTE)
 
 
-def _keeps_most_genes(row: Row) -> bool:
+def _keeps_most_genes(row: Result) -> bool:
     """Any two such lists are alike."""
     return 2 * len(row.genes) > (dataset_cards()[row.field.dataset].genes or inf)
 
 
-def _same_scores(row: Row, other: Row) -> bool:
+def _same_scores(row: Result, other: Result) -> bool:
     shared = row.values.keys() & other.values.keys()
     return len(shared) >= _FEWEST_METRICS and all(
         abs(row.values[metric] - other.values[metric]) <= _SAME_SCORE for metric in shared
     )
 
 
-def _agreement(row: Row, other: Row) -> float:
+def _agreement(row: Result, other: Result) -> float:
     """The genes in both lists, as a share of their mean length."""
     return 2 * len(row.gene_set & other.gene_set) / (len(row.genes) + len(other.genes) or 1)
 
 
-def _takes_supervised_genes(row: Row, other: Row) -> bool:
+def _takes_supervised_genes(row: Result, other: Result) -> bool:
     """Also a large part of a supervised list, or all of one with some padding."""
     if row.saw_labels or not other.saw_labels or not (agreement := _agreement(row, other)):
         return False
@@ -73,14 +73,14 @@ def _takes_supervised_genes(row: Row, other: Row) -> bool:
     return agreement >= _SUPERVISED_GENES or (held >= _HELD and shorter >= _LIKE_SIZE * longer)
 
 
-def _sources(pairs: list[tuple[Row, Row]]) -> str:
+def _sources(pairs: list[tuple[Result, Result]]) -> str:
     fields: dict[str, dict[str, None]] = defaultdict(dict)
     for _, other in pairs:
         fields[other.method][other.field.dataset] = None
     return ", and of ".join(f"{method} on {', '.join(each)}" for method, each in fields.items())
 
 
-def _closest_genes(pairs: list[tuple[Row, Row]]) -> str:
+def _closest_genes(pairs: list[tuple[Result, Result]]) -> str:
     row, other = max(pairs, key=lambda pair: _agreement(*pair))
     return (
         f"The most similar list is that of {other.method} on {row.field.dataset}, whose "

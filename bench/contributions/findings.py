@@ -13,7 +13,7 @@ from bench.contributions.folder import Contribution
 from bench.contributions.problems import Finding, Weight
 from bench.contributions.records import Verification, holding_record, verified_folder
 from bench.contributions.rules import Rules, rules_by_track
-from bench.contributions.stored import Row, mean_values, stored_rows
+from bench.contributions.stored import Result, mean_values, stored_rows
 from bench.errors import BenchError
 
 # No published row is further than 0.02 ahead of the best of the others, on average.
@@ -28,7 +28,7 @@ def find_all(sound: Mapping[str, Contribution], results: Path) -> dict[str, list
     since = {method: record.verified_on for method, record in records.items() if record}
 
     @cache
-    def published_on(track: str, dataset: str) -> list[Row]:
+    def published_on(track: str, dataset: str) -> list[Result]:
         return stored_rows(results, dataset, rules_by_track()[track])
 
     found = {}
@@ -56,9 +56,9 @@ def find_all(sound: Mapping[str, Contribution], results: Path) -> dict[str, list
 
 def findings_of_rows(
     rules: Rules,
-    own: list[Row],
-    published: list[Row],
-    contributed: list[Row],
+    own: list[Result],
+    published: list[Result],
+    contributed: list[Result],
     vouched: Collection[str],
     *,
     cleared: bool,
@@ -75,14 +75,14 @@ def _record(contribution: Contribution, results: Path) -> Verification | None:
     return None
 
 
-def _rows(contribution: Contribution, record: Verification | None, results: Path) -> list[Row]:
+def _rows(contribution: Contribution, record: Verification | None, results: Path) -> list[Result]:
     """The values that the board shows."""
     card = contribution.card
     if record:
         folder = verified_folder(results, card.id)
         return [row for each in card.datasets for row in stored_rows(folder, each, card.rules)]
     return [
-        Row(
+        Result(
             card.id,
             field,
             card.method_type == card.rules.label_type,
@@ -129,7 +129,9 @@ def _impossible(contribution: Contribution) -> Iterator[Finding]:
         yield Finding(text, Weight.DOUBT)
 
 
-def _beyond_controls(own: list[Row], published: list[Row], *, may_flag: bool) -> Iterator[Finding]:
+def _beyond_controls(
+    own: list[Result], published: list[Result], *, may_flag: bool
+) -> Iterator[Finding]:
     """On a small dataset the controls are often beaten, so the bar is the best of all rows."""
     leads, controls = {}, set()
     for row in (each for each in own if not each.saw_labels):

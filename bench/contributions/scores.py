@@ -76,18 +76,18 @@ def read_scores(
         message = f"The columns must be {', '.join(columns)}, and are {', '.join(header)[:200]}."
         return [], [Problem(path, table.landmark.line, message)]
 
-    sheet = _Sheet(table, header, method, rules)
+    reader = _ScoreReader(table, header, method, rules)
     for row in rows:
-        sheet.add(row, skipping)
-    faults = [*sheet.faults, *sheet.gaps(datasets), *sheet.disagreeing_seeds()]
-    return sheet.scores, [Problem(path, line, message) for line, message in faults]
+        reader.add(row, skipping)
+    faults = [*reader.faults, *reader.gaps(datasets), *reader.disagreeing_seeds()]
+    return reader.scores, [Problem(path, line, message) for line, message in faults]
 
 
 def _columns(rules: Rules) -> list[str]:
     return [column for column in _COLUMNS if column != "route" or rules.routes]
 
 
-class _Sheet:
+class _ScoreReader:
     """The rows read so far, and their faults by line."""
 
     def __init__(self, table: Table, header: list[str], method: str, rules: Rules) -> None:

@@ -14,7 +14,7 @@ from bench.datasets.catalog import dataset_cards
 
 
 @dataclass(frozen=True)
-class Row:
+class Result:
     """One method's result on one field."""
 
     method: str
@@ -37,7 +37,7 @@ def mean_values(scores: Iterable[tuple[str, float | None]]) -> dict[str, float]:
     return {metric: fmean(each) for metric, each in values.items()}
 
 
-def stored_rows(results: Path, dataset: str, rules: Rules) -> list[Row]:
+def stored_rows(results: Path, dataset: str, rules: Rules) -> list[Result]:
     """Those of the current data and protocol. Whatever can't be read is another check's to tell."""
     folder = results / rules.track / dataset
     current = rules.fingerprint(dataset_cards()[dataset]), rules.protocol
@@ -48,7 +48,7 @@ def stored_rows(results: Path, dataset: str, rules: Rules) -> list[Row]:
     genes = dict(_read(folder, "genes", "job genes"))
     jobs = _read(folder, "jobs", "job method method_type route fingerprint protocol")
     return [
-        Row(
+        Result(
             method,
             Field(dataset, route),
             kind == rules.label_type or method in rules.label_controls,

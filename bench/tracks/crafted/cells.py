@@ -19,7 +19,7 @@ from bench.tracks.outcomes import libraries_used, versions
 from bench.tracks.selection import Selections
 
 
-class Cells:
+class ExperimentCells:
     """Counts, crafted or not, without their all-zero genes."""
 
     def __init__(self, cells: AnnData, about: Mapping[str, Any]) -> None:

@@ -67,9 +67,9 @@ def crafted(
 
     Any of --host, --whole and --compare takes the place of a dataset's published experiments.
     """
-    from bench.tracks.crafted.planning import Request, run_experiments
+    from bench.tracks.crafted.planning import CraftedRequest, run_experiments
 
-    request = Request(
+    request = CraftedRequest(
         host,
         keep or (),
         keep_batch,

@@ -24,7 +24,7 @@ every time and so averages out. benchmarks/crafted_verdicts.py tests the leads o
 
 
 @dataclass(frozen=True)
-class Contest:
+class SeparationContest:
     """Selectors in the order of their mean separation, which is the area under their curves
     against the number of crafted genes. So it is highest for one that finds the weakest signals.
 

@@ -16,7 +16,7 @@ from bench.results.schema import Outcome
 from bench.runner.cost import measure
 from bench.runner.inputs import Input
 from bench.selectors.catalog import SelectorCard
-from bench.tracks.crafted.cells import Cells, base_cells, provenance
+from bench.tracks.crafted.cells import ExperimentCells, base_cells, provenance
 from bench.tracks.crafted.plans import Base
 from bench.tracks.crafted.protocol import MAPPED, SEED, UNCRAFTED
 from bench.tracks.maps import sample_map
@@ -75,7 +75,7 @@ class Experiment:
 
 
 def _score(
-    cells: Cells, experiment: Experiment, selected: np.ndarray, threads: int
+    cells: ExperimentCells, experiment: Experiment, selected: np.ndarray, threads: int
 ) -> dict[str, pd.DataFrame]:
     expression = cells.expression(selected)
     groups = cells.obs["crafted_label" if experiment.design else "label"]
@@ -102,8 +102,8 @@ def _score(
 
 
 @lru_cache(maxsize=1)
-def _cells(data: Input, experiment: Experiment) -> Cells:
+def _cells(data: Input, experiment: Experiment) -> ExperimentCells:
     cells = whole = base_cells(data, experiment.base)
     if experiment.base and experiment.design:
         cells = craft(whole, experiment.design, label="label", host=experiment.base.host, seed=SEED)
-    return Cells(cells, whole.uns)
+    return ExperimentCells(cells, whole.uns)

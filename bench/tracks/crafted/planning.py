@@ -31,7 +31,7 @@ from bench.tracks.crafted.workload import say_workload
 
 
 @dataclass(frozen=True)
-class Request:
+class CraftedRequest:
     """The experiments that a user asks for, under the names of the command's options."""
 
     host: str | None
@@ -57,7 +57,9 @@ class Request:
             raise BenchError("--repeats 0 and --no-multik leave nothing to measure. Drop one.")
 
 
-def run_experiments(request: Request, datasets: list[str] | None, options: RunOptions) -> None:
+def run_experiments(
+    request: CraftedRequest, datasets: list[str] | None, options: RunOptions
+) -> None:
     named = list({card.id: card for card in map(choose_selector, request.methods)}.values())
     has_own = any(card.is_own for card in named)
     run = Run(TRACK, datasets or list(published_plans()), options, has_own_method=has_own)
@@ -79,7 +81,7 @@ def run_experiments(request: Request, datasets: list[str] | None, options: RunOp
                 show_remarks(board)
 
 
-def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
+def _study(data: Input, request: CraftedRequest, named: list[SelectorCard]) -> Study:
     plan, is_own = _plan(data, request), request.host is not None
     selectors = named or [
         card
@@ -98,7 +100,7 @@ def _study(data: Input, request: Request, named: list[SelectorCard]) -> Study:
     return Study(plan, selectors, papers, request.subsamples, repeats, request.designs)
 
 
-def _plan(data: Input, request: Request) -> Plan:
+def _plan(data: Input, request: CraftedRequest) -> Plan:
     """Checked against the cells now, so that a mistyped name starts no job."""
     data.check_has_all_genes()
     host, pair = request.host, request.compare

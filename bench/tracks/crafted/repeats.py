@@ -19,7 +19,7 @@ from bench.results.schema import Outcome
 from bench.runner.cost import Cost, measure
 from bench.runner.inputs import Input
 from bench.selectors.catalog import SelectorCard
-from bench.tracks.crafted.cells import Cells, base_cells, provenance
+from bench.tracks.crafted.cells import ExperimentCells, base_cells, provenance
 from bench.tracks.crafted.plans import Base
 from bench.tracks.crafted.protocol import LARGEST_SAMPLE, SAMPLE_SHARE, SEED, SEPARATION
 
@@ -71,7 +71,9 @@ class _Crafting:
                 f"A {design.group} group is {design.percent}% of the {hosts:,} host cells in a "
                 f"sample, and separation needs {FEWEST_CRAFTED} crafted cells."
             )
-        self.cells = Cells(craft(sample, design, label="label", host=host, seed=seed), sample.uns)
+        self.cells = ExperimentCells(
+            craft(sample, design, label="label", host=host, seed=seed), sample.uns
+        )
         self.share = share
         self._scored: dict[bytes, tuple[float, float, float]] = {}
 

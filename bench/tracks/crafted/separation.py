@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from bench.datasets.designs import DESIGNS, GROUPS, REGIONS
-from bench.tracks.crafted.contest import Contest
+from bench.tracks.crafted.contest import SeparationContest
 from bench.tracks.crafted.protocol import RANDOM, SEPARATION
 
 FOUND = 0.5
@@ -78,7 +78,7 @@ class Separations:
         return rows.fillna({"separation": 0}).assign(**about).reset_index(drop=True)
 
     @cached_property
-    def contests(self) -> dict[Question, Contest]:
+    def contests(self) -> dict[Question, SeparationContest]:
         """For the questions that have results. `OVERALL` is first."""
         asked = {each: each.part_of(self.values) for each in (OVERALL, *BY_GROUP, *KINDS)}
         return {question: self._contest(rows) for question, rows in asked.items() if len(rows)}
@@ -127,11 +127,11 @@ class Separations:
         curves = rows.groupby(["dataset", "size"], as_index=False)["separation"].mean()
         return curves["size"].where(curves["separation"] >= FOUND).groupby(curves["dataset"]).min()
 
-    def _contest(self, rows: pd.DataFrame) -> Contest:
+    def _contest(self, rows: pd.DataFrame) -> SeparationContest:
         """A selector takes part on the bases where it has all of the question's designs."""
         designs = rows.groupby(["dataset", "method"])["design"].transform("nunique")
         rows = rows[designs == designs.groupby(rows["dataset"]).transform("max")]
         keys = ["dataset", "repeat", "method"]
         by_kind = rows.groupby([*keys, "group", "region"])["separation"].mean()
         controls = set(self.jobs["method"][self.jobs["method_type"] == "control"])
-        return Contest(by_kind.groupby(keys).mean(), controls)
+        return SeparationContest(by_kind.groupby(keys).mean(), controls)

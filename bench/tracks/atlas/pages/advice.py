@@ -37,7 +37,7 @@ _MOST_NAMED = 8
 _READING_OPTIONS = ("--cells", "--layer", "--rows")
 
 
-class Advice(NamedTuple):
+class Answer(NamedTuple):
     gist: str
     """Which selector to use, and with how many genes."""
     verdict: list[str]
@@ -49,14 +49,14 @@ class Advice(NamedTuple):
         return list(filter(None, [self.gist, *self.verdict, *self.details]))
 
 
-def answer(view: AtlasView, board: RouteBoard) -> Advice:
+def answer(view: AtlasView, board: RouteBoard) -> Answer:
     if board.placed.empty:
-        return Advice("No selector has a score on every dataset.", [], [])
+        return Answer("No selector has a score on every dataset.", [], [])
     if len(board.datasets) > 1:
         return _over_datasets(view, board)
     if board.repeats:
         return _over_repeats(view, board, board.repeats)
-    return Advice("No selector can be called best here.", list(_why_undecided(board)), [])
+    return Answer("No selector can be called best here.", list(_why_undecided(board)), [])
 
 
 def recommended(view: AtlasView, board: RouteBoard) -> str | None:
@@ -94,7 +94,7 @@ def trade(board: RouteBoard, entry: str) -> str:
     return ", but ".join(said) or "middling at everything"
 
 
-def _over_datasets(view: AtlasView, board: RouteBoard) -> Advice:
+def _over_datasets(view: AtlasView, board: RouteBoard) -> Answer:
     said = headline(
         board.ranking,
         partial(view.marked, board),
@@ -103,12 +103,12 @@ def _over_datasets(view: AtlasView, board: RouteBoard) -> Advice:
         entry="selector",
     )
     gist, why = _pick(view, board, sure=board.ranking.reliable)
-    return Advice(
+    return Answer(
         gist, [said.answer, said.reliability], [why, _random_too(board), _best_size(board)]
     )
 
 
-def _over_repeats(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Advice:
+def _over_repeats(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Answer:
     placed, [count] = board.placed, board.n_repeats.values()
     tied = [view.marked(board, entry) for entry in placed.index[placed["tier"].isin([1])]]
     if behind := placed["tier"].isin([2]).sum():
@@ -135,7 +135,7 @@ def _over_repeats(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Advic
         "The verdict covers other cells of these samples, with this query and "
         f"{route_name(board.route)}. It does not cover other donors.",
     ]
-    return Advice(gist, verdict, details)
+    return Answer(gist, verdict, details)
 
 
 def _behind_by_category(view: AtlasView, board: RouteBoard, repeats: Repeats) -> Iterator[str]:

@@ -17,7 +17,7 @@ from bench.tracks.crafted.separation import KINDS, OVERALL, Question, Separation
 _AGAINST_RANDOM = {"better": "beats random genes", "worse": "is behind random genes"}
 
 
-class Kind(NamedTuple):
+class KindAnswer(NamedTuple):
     """The answer for one group and region, as a table's row."""
 
     question: Question
@@ -28,9 +28,9 @@ class Kind(NamedTuple):
     agreement: float | None
 
 
-def kinds(advice: Advice) -> list[Kind]:
+def kinds(advice: Advice) -> list[KindAnswer]:
     return [
-        Kind(
+        KindAnswer(
             kind,
             advice.named(contest.best),
             advice.genes_needed(kind, contest.best[0]),

@@ -21,7 +21,7 @@ from bench.tracks.embedding.pages.methods import Method, methods_of
 from bench.tracks.embedding.selections import Selection
 
 
-class Shown(NamedTuple):
+class ShownRanking(NamedTuple):
     """One of a board's `rankings`."""
 
     selection: Selection
@@ -76,11 +76,11 @@ class EmbeddingView:
         return len({study_of(dataset) for dataset in self.datasets})
 
     @cached_property
-    def rankings(self) -> list[Shown]:
+    def rankings(self) -> list[ShownRanking]:
         return list(map(self._shown, self.board.rankings))
 
     @property
-    def questions(self) -> list[Shown]:
+    def questions(self) -> list[ShownRanking]:
         return self.rankings[: len(self.board.questions)]
 
     @property
@@ -95,12 +95,12 @@ class EmbeddingView:
         rows = records(verdict.standings.assign(text=texts))
         return [row | {"method": self.methods[row["method"]]} for row in rows]
 
-    def _shown(self, selection: Selection) -> Shown:
+    def _shown(self, selection: Selection) -> ShownRanking:
         rows = {
             row["method"]: row | {"method": self.methods[row["method"]]}
             for row in records(selection.standings)
         }
-        return Shown(selection, self.board.headline(selection, self.results), rows)
+        return ShownRanking(selection, self.board.headline(selection, self.results), rows)
 
     @cached_property
     def scale(self) -> tuple[int, int]:
