@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bench.ranking.means import positions, would_be
+from bench.ranking.means import EXACT_DECIMALS, positions, settled, would_be
 from bench.report.explorer.model import Column, Explorer, Group, Note, Row, Uncertainty
 from bench.report.shading import shades
 from bench.report.wording import DASH, counted, number, signed
@@ -100,7 +100,7 @@ def _means(column: Column, units: list[int]) -> tuple[np.ndarray, np.ndarray]:
         lost = any(note.failed and np.isnan(column.values[row, note.unit]) for note in notes)
         if lost and column.kind != "headline":
             means[row] = np.nan
-    return means.round(9), counts
+    return means.round(EXACT_DECIMALS), counts
 
 
 def _notes(column: Column, units: list[int]) -> dict[int, list[Note]]:
@@ -157,7 +157,7 @@ def _tally(column: Column, row: Row, values: list[float], n_units: int) -> Cell:
         return Cell(", ".join(column.levels[int(level)] for level in sorted(set(values))))
     signs = [(value > 0) - (value < 0) for value in values]
     record = "–".join(str(signs.count(sign)) for sign in (1, 0, -1))
-    mean = round(sum(values) / len(values), 9)
+    mean = settled(sum(values) / len(values))
     detail = f"{record} vs {row.baseline}" if n_units > 1 else f"vs {row.baseline}"
     return Cell(signed(mean, column.digits), detail=detail, value=mean)
 

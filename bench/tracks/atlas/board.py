@@ -10,6 +10,7 @@ from bench.datasets.catalog import dataset_cards
 from bench.metrics.atlas.catalog import CATEGORIES, SCORED
 from bench.ranking.families import AGGREGATE
 from bench.ranking.leads import real_leads, verdicts
+from bench.ranking.means import settled
 from bench.ranking.repeats import Repeats
 from bench.ranking.tiers import Ranking
 from bench.results.grouping import study_of
@@ -104,9 +105,7 @@ class RouteBoard:
         ranks = ranks[ranks["dataset"].isin(self.datasets)].dropna(subset=AGGREGATE)
         is_standard = ranks["entry"] == STANDARD
         theirs = ranks["dataset"].map(ranks[is_standard].set_index("dataset")[AGGREGATE])
-        return ranks.assign(
-            lead=(theirs.astype(float) - ranks[AGGREGATE]).round(9).mask(is_standard)
-        )
+        return ranks.assign(lead=settled(theirs.astype(float) - ranks[AGGREGATE]).mask(is_standard))
 
     @cached_property
     def _leads(self) -> pd.DataFrame:
@@ -141,7 +140,7 @@ class RouteBoard:
         A twin has the place and ranks of the entry that it is the `same_as`.
         """
         places = self.ranking.standings.drop(columns="mean").rename(columns={"units": "datasets"})
-        places = places.join(self.ranks.groupby("entry")[list(RANKS)].mean().round(9))
+        places = places.join(settled(self.ranks.groupby("entry")[list(RANKS)].mean()))
         places = places.join(self._leads)
         if self.repeats:
             ranks = places[AGGREGATE][self.repeats.values.index.unique("entry")]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from bench.ranking.means import settled
 from bench.ranking.ranks import field_of, metric_ranks
 from bench.ranking.repeats import FEWEST_REPEATS, Repeats
 from bench.tracks.atlas.collection import ALL_CELLS
@@ -56,7 +57,7 @@ class Contest:
             fits = self.values.loc[dataset].loc[[ALL_CELLS, *repeats]]
             ranks = metric_ranks(fits, field=self.field)
             by_dataset[dataset] = ranks.join(WEIGHTING.aggregate(ranks)).groupby("entry").mean()
-        return pd.concat(by_dataset, names=["dataset"]).round(9)
+        return settled(pd.concat(by_dataset, names=["dataset"]))
 
     def repeats(self, dataset: str) -> Repeats | None:
         """None where they are too few to tell a real lead from luck."""

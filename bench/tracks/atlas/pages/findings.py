@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES
+from bench.ranking.means import settled
 from bench.report.evidence import Evidence
 from bench.report.wording import counted, dataset_name, number, signed
 from bench.selectors.catalog import selector_cards
@@ -50,7 +51,7 @@ def _is_first(entry: str, by_rank: bool, view: AtlasView, board: RouteBoard) -> 
     field = _papers_field(board)
     if entry not in set(field["entry"]):
         return None
-    means = (score_ranks(field) if by_rank else field).groupby("entry")[OVERALL].mean().round(9)
+    means = settled((score_ranks(field) if by_rank else field).groupby("entry")[OVERALL].mean())
     place = means.rank(method="min", ascending=by_rank)
     text = f"It is number {place[entry]:.0f} of {len(place)}, with {number(means[entry])}."
     if place[entry] > 1:

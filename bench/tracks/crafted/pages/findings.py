@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 
 from bench.datasets.designs import DESIGNS
+from bench.ranking.means import settled
 from bench.report.evidence import Evidence
 from bench.report.wording import counted, number
 from bench.selectors.catalog import selector_cards
@@ -61,7 +62,7 @@ def _places(
     def test(board: CraftedBoard) -> Evidence | None:
         if not _of_all(values := measure(board)):
             return None
-        values = values.round(9).sort_values(ascending=not highest_first, kind="stable")
+        values = settled(values).sort_values(ascending=not highest_first, kind="stable")
         best, worst = (values.rank(method=m, ascending=not highest_first) for m in ("min", "max"))
         shown = [each for each in values.index if best[each] == 1 or each in expected]
         places = (

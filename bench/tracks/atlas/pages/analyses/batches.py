@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from bench.ranking.means import settled
 from bench.report.wording import dataset_name, signed
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import RouteBoard
@@ -37,7 +38,7 @@ def _show(view: AtlasView, board: RouteBoard) -> Shown | None:
     figures = [
         Figure(
             "Batch-aware less standard, overall",
-            f"Selecting by batch scores higher (blue) in {(gains[OVERALL].round(9) > 0).sum()} of "
+            f"Selecting by batch scores higher (blue) in {(settled(gains[OVERALL]) > 0).sum()} of "
             f"{len(gains)} pairs, and the median difference is {signed(gains[OVERALL].median())}. "
             "No test is applied. Cell Ranger by batch is also a baseline.",
             {"Overall": view.heatmap(overall, up_to(0.5), signed)},

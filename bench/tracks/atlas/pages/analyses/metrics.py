@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import METRICS, SCORED
+from bench.ranking.means import settled
 from bench.report.wording import signed
 from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.collection import ScaledCollection
@@ -35,7 +36,7 @@ def gene_sets(board: RouteBoard, method: str) -> pd.DataFrame:
 
 def correlations(table: pd.DataFrame) -> pd.DataFrame:
     """Pearson's, between columns. None for a column that varies by rounding error alone."""
-    return table.round(9).corr(min_periods=FEWEST_POINTS).rename_axis(index="metric")
+    return settled(table).corr(min_periods=FEWEST_POINTS).rename_axis(index="metric")
 
 
 def observed_ranges(sets: pd.DataFrame) -> pd.DataFrame:

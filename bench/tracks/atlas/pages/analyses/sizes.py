@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from bench.ranking.means import settled
 from bench.report.plot import INK, N_COLOURS, Plot, Scale, Series, round_ticks
 from bench.report.wording import counted, dataset_name, signed
 from bench.selectors.catalog import selector_cards
@@ -31,7 +32,7 @@ def z_scores(board: RouteBoard) -> pd.DataFrame:
     rows = rows[rows["method"].isin([c.id for c in selector_cards().values() if not c.control])]
     everything = board.table[board.table["method"] == "all"].drop(columns="method")
     ends = rows[_SERIES].drop_duplicates().merge(everything).assign(n_genes=ALL_GENES)
-    rows = pd.concat([rows, ends]).set_index([*_SERIES, "n_genes"])[list(SHOWN_SCORES)].round(9)
+    rows = settled(pd.concat([rows, ends]).set_index([*_SERIES, "n_genes"])[list(SHOWN_SCORES)])
     series = rows.groupby(_SERIES)
     varies = series.transform("max") > series.transform("min")
     return ((rows - series.transform("mean")) / series.transform("std")).where(varies).reset_index()
