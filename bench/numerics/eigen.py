@@ -69,14 +69,17 @@ def _iterate(matrix: sparse.csr_array, count: int, threads: int) -> tuple[np.nda
     edge = np.sqrt(np.square(matrix.data).sum() / matrix.shape[0]).clip(_LOWEST_EDGE, 0.99)
     degrees = once * int(np.clip(np.log(1e4) / _growth(1.0, edge), *_DEGREES))
     for _ in range(_MOST_ROUNDS):
-        block = _orthonormal(filtered(block, degrees, edge))
+        block = filtered(block, degrees, edge)
+        block = _orthonormal(block)
         images = filtered(block, once, 1.0)
         values, rotation = np.linalg.eigh((block.T @ images).astype(np.float64))
         order = np.argsort(-np.abs(values), kind="stable")
         values, rotation = values[order], rotation[:, order].astype(np.float32)
-        block, images = block @ rotation, images @ rotation
+        block = block @ rotation
+        images = images @ rotation
         images -= block * values.astype(np.float32)
         residuals = np.sqrt(np.einsum("ij,ij->j", images, images))
+        del images  # For a million cells, each array of this shape takes half a gigabyte.
         if residuals[:count].max() < _TOLERANCE:
             return values[:count], block[:, :count]
         degrees, edge = _next_filter(values, residuals, count)

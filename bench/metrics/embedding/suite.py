@@ -155,7 +155,7 @@ class _SharedWork:
     def search_in_label(self) -> Search:
         if not self.estimated:
             return nearest_neighbours
-        n_labels = np.count_nonzero(batch.mixable_labels(self.labels, self.batches))
+        n_labels = int(batch.mixable_labels(self.labels, self.batches).sum())
         return partial(estimates.sampled_neighbours, n_labels=n_labels)
 
     @cached_property
