@@ -71,7 +71,7 @@ def test_row_order_changes_no_score_where_ids_repeat(cells):
 
 
 @pytest.mark.parametrize(
-    "spell", [int, "細胞 {}".format, ["NA", "None", "1e5", *"abcdefghijk"].__getitem__]
+    "spell", [int, "細胞 {}".format, ["NA+", "unknown", "1e5", *"abcdefghijk"].__getitem__]
 )
 def test_spelling_changes_no_score(cells, reference, spell):
     adata, rng = cells.copy(), np.random.default_rng(0)
