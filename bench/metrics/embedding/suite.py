@@ -1,7 +1,7 @@
 """The thirteen metrics of one embedding, with the work that they share done once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,7 +10,7 @@ from bench.errors import BenchError
 from bench.metrics.embedding import batch, estimates, lisi, local
 from bench.metrics.embedding.catalog import METRICS
 from bench.metrics.embedding.clustering import choose_clusterings, concordance
-from bench.metrics.scores import Measurement, Score, why_failed
+from bench.metrics.scores import Measurement, Score, attempt
 from bench.numerics.affinities import umap_graph
 from bench.numerics.approximate import approximate_neighbours
 from bench.numerics.compute import Advance, unwatched
@@ -61,7 +61,7 @@ def score_embedding(
     undefined = _undefined_metrics(labels, batches)
     estimated = len(labels) > MOST_EXACT_CELLS and not exact
     work = _SharedWork(embedding, labels, batches, seeds, threads, estimated, progress)
-    outcomes: dict[tuple[str, int | None], Measurement | str] = {}
+    outcomes: dict[tuple[str, int | None], Score] = {}
 
     def score(metric: str, seed: int) -> Score:
         blank = np.full(labels.max() + 1, np.nan) if METRICS[metric].per_label else None
@@ -69,13 +69,8 @@ def score_embedding(
             return Score(metric, seed, np.nan, "undefined", undefined[metric], blank)
         key = metric, seed if METRICS[metric].seeded else None
         if key not in outcomes:
-            outcomes[key] = _attempt(metric, work, seed)
-        if isinstance(outcome := outcomes[key], str):
-            return Score(metric, seed, np.nan, "failed", outcome, blank)
-        note = outcome.note
-        if estimated and metric != "BRAS":  # It forms no pairs, so it is quick at any size.
-            note = f"An estimate, as there are more than {MOST_EXACT_CELLS:,} cells."
-        return Score(metric, seed, float(outcome.value), "ok", note, outcome.per_label)
+            outcomes[key] = attempt(metric, partial(_checked, metric, work, seed), blank=blank)
+        return replace(outcomes[key], seed=seed)
 
     return [score(metric, seed) for seed in seeds for metric in metrics]
 
@@ -223,10 +218,10 @@ def _measure(metric: str, work: _SharedWork, seed: int) -> Measurement:
     raise NotImplementedError(metric)
 
 
-def _attempt(metric: str, work: _SharedWork, seed: int) -> Measurement | str:
-    """The measurement, or why it failed."""
-    try:
-        measurement = _measure(metric, work, seed)
-    except Exception as error:
-        return why_failed(error)
-    return measurement if np.isfinite(measurement.value) else "The value is not finite."
+def _checked(metric: str, work: _SharedWork, seed: int) -> Measurement:
+    if not np.isfinite((found := _measure(metric, work, seed)).value):
+        raise BenchError("The value is not finite.")
+    if work.estimated and metric != "BRAS":  # It forms no pairs, so it is quick at any size.
+        note = f"An estimate, as there are more than {MOST_EXACT_CELLS:,} cells."
+        return replace(found, note=note)
+    return found

@@ -6,12 +6,11 @@ from functools import cache, partial
 
 import numpy as np
 
-from bench.errors import NotApplicable
 from bench.metrics.atlas.bio import isolated_labels
 from bench.metrics.embedding.suite import Progress, score_embedding
 from bench.metrics.scib.kmeans import kmeans_concordance
 from bench.metrics.scib.pcr import pcr_comparison
-from bench.metrics.scores import Score, why_failed
+from bench.metrics.scores import Measurement, Score, attempt
 from bench.numerics.compute import unwatched
 
 BIO = ("Isolated labels", "KMeans NMI", "KMeans ARI", "Silhouette label", "cLISI")
@@ -66,28 +65,24 @@ def scib_metrics(
         return pcr_comparison(points, batches, share_before())
 
     scores = {column: shared[metric] for column, metric in _SHARED.items()} | {
-        "Isolated labels": _attempt(silhouette, lambda: (isolated_width() + 1) / 2),
-        "Silhouette label": _attempt(silhouette, lambda: (silhouette.value + 1) / 2),
-        "KMeans NMI": _attempt(shared["cLISI"], lambda: kmeans()["NMI"], note=""),
-        "KMeans ARI": _attempt(shared["cLISI"], lambda: kmeans()["ARI"], note=""),
-        "PCR comparison": _attempt(shared["iLISI"], pcr, note=""),
+        "Isolated labels": _from_kin(silhouette, lambda: (isolated_width() + 1) / 2),
+        "Silhouette label": _from_kin(silhouette, lambda: (silhouette.value + 1) / 2),
+        "KMeans NMI": _from_kin(shared["cLISI"], lambda: kmeans()["NMI"], note=""),
+        "KMeans ARI": _from_kin(shared["cLISI"], lambda: kmeans()["ARI"], note=""),
+        "PCR comparison": _from_kin(shared["iLISI"], pcr, note=""),
     }
     return {name: replace(scores[name], metric=name, per_label=None) for name in BIO + BATCH}
 
 
-def _attempt(kin: Score, measure: Callable[[], float], note: str | None = None) -> Score:
+def _from_kin(kin: Score, measure: Callable[[], float], note: str | None = None) -> Score:
     """A metric that needs of the cells what `kin` needs, and so has no value where it has none.
 
     Its value has the note of `kin` too, unless it is given its own.
     """
     if kin.status != "ok":
         return kin
-    try:
-        return replace(kin, value=float(measure()), note=kin.note if note is None else note)
-    except Exception as error:
-        if isinstance(error, NotApplicable):
-            return replace(kin, value=np.nan, status="undefined", note=str(error))
-        return replace(kin, value=np.nan, status="failed", note=why_failed(error))
+    note = kin.note if note is None else note
+    return attempt(kin.metric, lambda: Measurement(measure(), note=note))
 
 
 def aggregates(scores: dict[str, Score]) -> dict[str, float]:
