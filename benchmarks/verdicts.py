@@ -6,6 +6,8 @@ Each dataset's Harmony embedding is copied with a little noise, so that no copy 
 another. In a few more copies, a fifth of the cells swap places. All are scored once, on all the
 cells and on every subsample, and sets of 2, 5 and 20 are drawn from that pool. A lead is false if
 the verdict calls any of the equal copies beaten.
+
+Copies are an easy case, so the rule is also tried on made-up scores that differ only by noise.
 """
 
 import argparse
@@ -18,6 +20,8 @@ import pandas as pd
 
 from bench import load_dataset
 from bench.embedders.catalog import method_card
+from bench.ranking.repeats import least_real_leads
+from bench.ranking.subsamples import Subsamples
 from bench.tracks.embedding.cells import arrange
 from bench.tracks.embedding.comparison.halves import score_halves
 from bench.tracks.embedding.comparison.verdict import Verdict
@@ -51,6 +55,14 @@ SETTINGS = {
 }
 WHOLE = "all cells"
 COLUMNS = ["setting", "dataset", "repeat", "copy", "metric", "value"]
+
+CELLS, TRIALS = 400, 2000
+# From cells × trials × methods of standard normal noise, to each method's score for each cell.
+NOISES = {
+    "independent": lambda noise: noise,
+    "in similar pairs": lambda noise: noise[..., np.arange(noise.shape[2]) // 2] + noise / 4,
+    "unequal": lambda noise: noise * np.where(np.arange(noise.shape[2]) % 4, 1, 3),
+}
 
 
 def copies_of(embedding: np.ndarray, random: np.random.Generator) -> dict[str, np.ndarray]:
@@ -117,6 +129,18 @@ def rates(scores: pd.DataFrame, setting: str) -> dict[str, float]:
     }
 
 
+def noise_rates(noise: str, size: int) -> dict[tuple[float, int], float]:
+    """By share and number of repeats: how often any of `size` equal methods leads another."""
+    cells = NOISES[noise](np.random.default_rng(0).normal(size=(CELLS, TRIALS, size)))
+    found = {}
+    for share, repeats in product([0.1, 0.5, 0.8], [5, 20]):
+        subsamples = Subsamples(pd.DataFrame({"type": np.arange(CELLS) % 4}), share)
+        trials = np.stack([cells[subsamples.draw(at)].mean(axis=0) for at in range(repeats)], 1)
+        means, margins = trials.mean(axis=1), [least_real_leads(each, share) for each in trials]
+        found[share, repeats] = (means[:, :, None] - means[:, None] > margins).any((1, 2)).mean()
+    return found
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scores", type=Path, help="Keeps the pool's scores, to be used again.")
@@ -125,6 +149,9 @@ def main() -> None:
         table = pd.DataFrame({name: rates(scores, setting) for name, scores in datasets})
         print(f"\n{setting}, in percent of the sets")
         print((100 * table.assign(all=table.mean(axis=1))).T.round(1).to_string())
+    table = pd.DataFrame({key: noise_rates(*key) for key in product(NOISES, SETS)})
+    print("\nFalse leads on noise alone, in percent of the trials")
+    print((100 * table.rename_axis(["share", "repeats"])).T.round(1).to_string())
 
 
 if __name__ == "__main__":

@@ -19,10 +19,8 @@ CONFIDENCE = 0.95
 FEWEST_REPEATS = 5
 """Fewer say too little about their own spread, so no lead is called."""
 
-_OUTRIGHT = 1e6
-_BEYOND_DOUBT = 0.999
-_DECISIVE_LEAD = 0.15
-"""A share of the weight: more than one metric has, where there are a dozen."""
+_LEAST_ERROR = 10.0**-DECIMALS
+"""Scores are rounded, so no difference is known more closely than this."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +38,11 @@ class Repeats:
     """
 
     values: pd.DataFrame
-    """By repeat and entry, a column of raw values for each metric. Higher is better, and a missing
-    value or row ranks last. Ranks won't do: they make a tiny difference look like a large one."""
+    """By repeat and entry, a column of raw values for each metric. Higher is better, and their
+    scales must be alike, such as 0 to 1. A missing value or row is a failure, and ranks last."""
     families: Families
     share: float
     """Of the data, in each subsample: `Subsamples.share`."""
-    resolution: float | pd.Series = 10.0**-DECIMALS
-    """No difference is known more closely than this. A series gives it by metric."""
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
@@ -69,7 +65,7 @@ class Repeats:
         """
         ranks = ranks.sort_values(kind="stable")
         by_repeat = self.ranks[AGGREGATE].unstack()[ranks.index]
-        margin = _threshold(2, self._count) * self._error(by_repeat.to_numpy())
+        margin = _margin(by_repeat.to_numpy(), self.share)
         tied = self.unbeaten(ranks)
         shared = ranks.mask(tied, ranks[tied].mean())
         reach = pd.concat([ranks - margin, ranks + margin, by_repeat.mean(), shared], axis=1)
@@ -85,27 +81,15 @@ class Repeats:
     def leads(self) -> pd.DataFrame:
         """By entry and rival: the `lead`, from `lead_low` to `lead_high`, and the `verdict`.
 
-        Each metric votes: 1 if the entry is clearly ahead, −1 if it is clearly behind, and in
-        between in proportion to the evidence. The lead is the votes' weighted mean, so it is 1
-        for a clear win on every metric. The intervals hold for all pairs at once. A verdict is
-        `better`, `worse`, `unclear` or `too few`.
-
-        Noisy metrics on which two entries are level keep the interval wide, and could hide a win
-        on all the others, however large. So a lead that is `_decisive` is real too.
+        A lead is the difference in the weighted mean of the raw values. Ranks won't do for this:
+        they make a hair's breadth look as large as a gulf. The intervals hold for all pairs at
+        once. A verdict is `better`, `worse`, `unclear` or `too few`.
         """
-        differences, margins = self._differences, self._margins
-        # One divisor serves all of a metric's repeats, so their spread survives in the votes.
-        full_vote = np.fmax(np.abs(differences.mean(axis=0)), np.fmax(margins, self._least_error))
-        weights = self.weights.to_numpy() / full_vote
-        votes = (differences * weights).sum(axis=-1)
-        least_error = np.linalg.norm(self._least_error * weights, axis=-1)
-        lead, margin = votes.mean(axis=0).ravel(), self._margin(votes, least_error).ravel()
+        scores = self._cube @ self.weights.to_numpy()
+        means = scores.mean(axis=0)
         pairs = pd.MultiIndex.from_product([self._entries] * 2, names=["entry", "rival"])
-        table = self._judged(pd.Series(lead, pairs, name="lead"), margin)
-        decisive = self._decisive(votes.mean(axis=0)) & (self._count >= FEWEST_REPEATS)
-        table.loc[decisive.ravel(), "verdict"] = "better"
-        table.loc[decisive.T.ravel(), "verdict"] = "worse"
-        table = table.assign(**table[["lead_low", "lead_high"]].clip(-1, 1))
+        leads = pd.Series((means[:, None] - means).ravel(), pairs, name="lead")
+        table = self._judged(leads, least_real_leads(scores, self.share).ravel())
         return table[~np.eye(len(self._entries), dtype=bool).ravel()]
 
     @cached_property
@@ -131,27 +115,15 @@ class Repeats:
     def differences(self, entry: Hashable, rival: Hashable) -> pd.DataFrame:
         """What a lead is made of. By metric: the mean raw `difference`, its bounds and `verdict`.
 
-        The bounds allow for the number of entries, but not for the number of metrics. Where
-        either entry failed, there is only the verdict.
+        Each has 95% bounds of its own, which explain a lead and don't test it. Where either entry
+        failed, there is only the verdict.
         """
         at, other = self._entries.get_loc(entry), self._entries.get_loc(rival)
-        means = self._differences[:, at, other].mean(axis=0)
-        means = pd.Series(means, self._values.columns, name="difference")
-        table = self._judged(means, self._margins[at, other])
+        gaps = self._cube[:, at] - self._cube[:, other]
+        means = pd.Series(gaps.mean(axis=0), self._values.columns, name="difference")
+        table = self._judged(means, np.maximum(_margin(gaps, self.share), _LEAST_ERROR))
         table.iloc[self._failed[at] | self._failed[other], :-1] = np.nan
         return table
-
-    def _decisive(self, lead: np.ndarray) -> np.ndarray:
-        """Entries × rivals: whether the lead is large, and would be from undoubted wins alone.
-
-        Clear losses count against those wins. The bar for a win is so high that equal entries
-        all but never reach it.
-        """
-        pairs = max(len(self._entries) * (len(self._entries) - 1), 1)
-        bar = stats.t.isf((1 - _BEYOND_DOUBT) / pairs, self._count - 1)
-        means, errors = self._differences.mean(axis=0), self._error(self._differences)
-        wins, losses = means > bar * np.fmax(errors, self._least_error), means < -self._margins
-        return np.fmin((1.0 * wins - losses) @ self.weights.to_numpy(), lead) > _DECISIVE_LEAD
 
     def _judged(self, means: pd.Series, margins: np.ndarray) -> pd.DataFrame:
         low, high = settled(means - margins), settled(means + margins)
@@ -164,21 +136,6 @@ class Repeats:
                 "verdict": verdict if self._count >= FEWEST_REPEATS else "too few",
             }
         )
-
-    def _margin(self, by_repeat: np.ndarray, least_error: np.ndarray) -> np.ndarray:
-        """Half the width of the intervals around the means over the first axis."""
-        error = np.maximum(self._error(by_repeat), least_error)
-        return _threshold(len(self._entries), self._count) * error
-
-    def _error(self, by_repeat: np.ndarray) -> np.ndarray:
-        """The standard error for the whole data, from the spread along the first axis.
-
-        Subsamples overlap, so more of them bring no new data. Halves vary as much as whole
-        datasets would, larger shares less, and smaller ones more: that is the first term, as in
-        the delete-d jackknife. The second adds the luck of which subsamples were drawn.
-        """
-        spread = by_repeat.std(axis=0, ddof=min(1, self._count - 1))
-        return spread * np.sqrt(self.share / (1 - self.share) + 1 / self._count)
 
     @cached_property
     def _values(self) -> pd.DataFrame:
@@ -196,47 +153,71 @@ class Repeats:
         return self.values.index.unique(1).sort_values()
 
     @cached_property
-    def _least_error(self) -> np.ndarray:
-        """By metric: the median pair's standard error, or the resolution if that is larger.
-
-        Among many pairs and few repeats, some pair's spread is small by luck alone.
-        """
-        resolution = pd.Series(self.resolution, self._values.columns).fillna(10.0**-DECIMALS)
-        errors = self._error(self._differences)[np.triu_indices(len(self._entries), 1)]
-        return np.maximum(resolution.to_numpy(), np.median(errors, axis=0) if len(errors) else 0)
-
-    @cached_property
     def _cube(self) -> np.ndarray:
-        """Repeats × entries × metrics."""
-        return self._values.round(DECIMALS).to_numpy().reshape(self._count, len(self._entries), -1)
+        """Repeats × entries × metrics.
+
+        One failure scores 0 in every repeat. As one low value among the rest it would widen the
+        spread, and so turn a defeat into a tie.
+        """
+        values = np.nan_to_num(self._shaped(self._values.round(DECIMALS)))
+        return np.where(self._failed, values.min(axis=(0, 1), initial=0), values)
 
     @cached_property
     def _failed(self) -> np.ndarray:
         """Entries × metrics: whether it ever lacks a value that another entry has."""
-        missing = np.isnan(self._cube)
+        missing = self._shaped(self._values.isna())
         return (missing & ~missing.all(axis=1, keepdims=True)).any(axis=0)
 
-    @cached_property
-    def _differences(self) -> np.ndarray:
-        """Repeats × entries × rivals × metrics.
+    def _shaped(self, table: pd.DataFrame) -> np.ndarray:
+        return table.to_numpy().reshape(self._count, len(self._entries), -1)
 
-        One failure loses the metric outright. As one low value among the rest it would widen the
-        spread, and so turn a defeat into a tie.
-        """
-        cube, failed = np.nan_to_num(self._cube), self._failed.astype(float)
-        by_failure = _OUTRIGHT * (failed[None] - failed[:, None])
-        either = self._failed[None] | self._failed[:, None]
-        return np.where(either, by_failure, cube[:, :, None] - cube[:, None])
 
-    @cached_property
-    def _margins(self) -> np.ndarray:
-        return self._margin(self._differences, self._least_error)
+def least_real_leads(scores: np.ndarray, share: float) -> np.ndarray:
+    """From repeats × entries to entries × rivals: what a lead must exceed.
+
+    This is Tukey's test with repeats as blocks. Pooling all pairs' errors makes up for few
+    repeats, but a pair that is noisier than the rest keeps its own.
+    """
+    errors = _error(scores[:, :, None] - scores[:, None], share)
+    count = max(scores.shape[1], 2)
+    pooled = np.sqrt((errors**2).sum() / (count * (count - 1)))
+    return _threshold(count, _freedom(scores)) * np.maximum(errors, max(pooled, _LEAST_ERROR))
+
+
+def _margin(by_repeat: np.ndarray, share: float) -> np.ndarray:
+    """Half the width of Student's interval around each mean over the first axis."""
+    return stats.t.ppf((1 + CONFIDENCE) / 2, len(by_repeat) - 1) * _error(by_repeat, share)
+
+
+def _error(by_repeat: np.ndarray, share: float) -> np.ndarray:
+    """The standard error for the whole data, from the spread along the first axis.
+
+    Subsamples overlap, so more of them bring no new data. Halves vary as much as whole datasets
+    would, larger shares less, and smaller ones more: that is the first term, as in the delete-d
+    jackknife. The second adds the luck of which subsamples were drawn.
+    """
+    spread = by_repeat.std(axis=0, ddof=min(1, len(by_repeat) - 1))
+    return spread * np.sqrt(share / (1 - share) + 1 / len(by_repeat))
+
+
+def _freedom(scores: np.ndarray) -> int:
+    """The pooled error's degrees of freedom, from repeats × entries.
+
+    There are (repeats − 1)(entries − 1) if all entries are equally noisy, and as few as
+    repeats − 1 if one of them has all the noise. Greenhouse and Geisser's correction says where
+    between the two they lie.
+    """
+    noise = scores - scores.mean(axis=0)
+    noise -= noise.mean(axis=1, keepdims=True)
+    variances = np.linalg.svd(noise, compute_uv=False) ** 2
+    directions = variances.sum() ** 2 / (variances**2).sum() if variances[0] > 1e-20 else 1
+    return int(round(directions * (len(scores) - 1), 6))
 
 
 @cache
-def _threshold(entries: int, repeats: int) -> float:
+def _threshold(entries: int, freedom: int) -> float:
     """The standard errors that the widest gap among equal entries exceeds 1 time in 20.
 
     Tukey's studentised range, which for two entries is Student's t.
     """
-    return stats.studentized_range.ppf(CONFIDENCE, max(entries, 2), repeats - 1) / np.sqrt(2)
+    return stats.studentized_range.ppf(CONFIDENCE, entries, freedom) / np.sqrt(2)

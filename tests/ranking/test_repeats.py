@@ -1,12 +1,10 @@
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 from bench.ranking.families import Families
-from bench.ranking.repeats import Repeats
+from bench.ranking.repeats import Repeats, least_real_leads
 from bench.ranking.subsamples import Subsamples
 
 ONE = Families({0: "all"}, {"all": 1})
@@ -52,34 +50,38 @@ def test_winning_every_repeat_by_a_hair_is_no_lead():
 
 
 def test_an_entry_that_the_runner_up_beats_is_not_tied_with_the_best():
-    erratic = [2] * 17 + [-2] * 3
-    repeats = repeats_of(
-        erratic=erratic, steady=[1.5] * 20, last=[-1] * 20, also=[-1] * 20, too=[-1] * 20
-    )
-    assert repeats.standings["tied_with_best"].to_dict() == {
-        "erratic": True, "steady": True, "also": False, "last": False, "too": False,
-    }  # fmt: skip
-    assert repeats.leads.at[("erratic", "last"), "verdict"] == "unclear"
+    repeats = repeats_of(first=0.5 + NOISE, second=[0.9] * 5, last=[0.5] * 5)
+    tied = repeats.unbeaten(pd.Series({"first": 1, "second": 2, "last": 3}))
+    assert tied.to_dict() == {"first": True, "second": True, "last": False}
+    assert repeats.leads.at[("first", "last"), "verdict"] == "unclear"
 
 
-def test_a_count_is_known_no_closer_than_its_resolution():
-    counts = repeats_of(a=[1] * 5, b=[0] * 5)
-    assert not counts.standings["tied_with_best"].all()
-    assert Repeats(counts.values, ONE, 0.8, pd.Series({0: 0.5})).standings["tied_with_best"].all()
-
-
-def test_a_huge_difference_in_one_metric_is_still_one_vote():
-    repeats = repeats_of(TWO, a=np.c_[0.6 + NOISE / 10, NOISE], b=[[0.5, 1000]] * 5)
-    assert repeats.leads["lead"].to_dict() == {("a", "b"): 0.5, ("b", "a"): -0.5}
+def test_a_lead_is_the_weighted_mean_of_the_raw_differences():
+    repeats = repeats_of(TWO, a=np.c_[0.6 + NOISE / 10, NOISE], b=[[0.5, 0.1]] * 5)
+    assert repeats.leads["lead"].to_dict() == {("a", "b"): 0.05, ("b", "a"): -0.05}
     assert repeats.leads["verdict"].tolist() == ["better", "worse"]
     assert repeats.differences("a", "b")["verdict"].tolist() == ["better", "worse"]
 
 
+def test_equally_noisy_entries_get_the_margin_in_a_table_of_tukeys_test():
+    # Each of five entries is 0.1 higher in a repeat of its own. By hand, the residual mean square
+    # is 0.04 / 16, and tables give q = 4.333 for 5 means with 16 degrees of freedom.
+    leads = repeats_of(share=0, **dict(zip("abcde", np.eye(5) / 10, strict=True))).leads
+    np.testing.assert_allclose(leads["lead_high"], 4.333 * np.sqrt(0.04 / 16 / 5), rtol=1e-3)
+
+
+def test_one_noisy_entry_keeps_its_own_error_and_lends_no_degrees_of_freedom():
+    leads = repeats_of(share=0, noisy=NOISE, b=[0] * 5, c=[0] * 5).leads
+    # Tables give q = 5.040 for 3 means with 4 degrees of freedom.
+    margin = 5.040 / np.sqrt(2) * np.sqrt(0.00025 / 5)
+    assert leads.at[("noisy", "b"), "lead_high"] == pytest.approx(margin, rel=1e-3)
+
+
 def test_failing_never_helps_and_a_metric_that_nobody_has_is_dropped():
-    values = np.c_[NOISE, [np.nan] * 5]
+    values = np.c_[0.5 + NOISE, [np.nan] * 5]
     repeats = repeats_of(TWO, a=values, b=values, never=values * np.nan, once=values[:4] - 0.2)
     assert repeats.standings["tied_with_best"].tolist() == [True, True, False, False]
-    assert repeats.leads["lead"]["a"].to_dict() == {"b": 0, "never": 1, "once": 1}
+    assert repeats.leads["lead"]["a"].to_dict() == {"b": 0, "never": 0.5, "once": 0.5}
     [(difference, *_, verdict)] = repeats.differences("a", "once").to_numpy()
     assert np.isnan(difference)
     assert verdict == "better"
@@ -110,22 +112,21 @@ def test_leads_mirror_each_other_in_any_order_of_rows(seed):
 
 
 @pytest.mark.parametrize(
-    ("share", "size", "count", "least"),
+    ("share", "count", "spreads", "least"),
     [
-        (0.5, 2, 20, 0.03),
-        (0.8, 2, 5, 0.03),
-        (0.05, 2, 20, 0.03),
-        (0.5, 5, 20, 0.01),
-        (0.8, 8, 5, 0),
+        (0.5, 20, [1, 1], 0.02),
+        (0.8, 5, [1, 1], 0.02),
+        (0.05, 20, [1, 1], 0.02),
+        (0.8, 5, [3, 3, 1, 1, 1, 1, 1, 1], 0.005),
     ],
 )
-def test_equal_entries_get_a_false_lead_at_most_one_time_in_twenty(share, size, count, least):
+def test_equal_entries_get_a_false_lead_at_most_one_time_in_twenty(share, count, spreads, least):
     # A score is the mean of an entry's own noise, so on these very rows the entries do differ.
-    # Each column is a trial, and 1,000 of them know a rate of 5% to about 2%.
-    noise = np.random.default_rng(0).normal(size=(400, size, 1000))
+    # 1,000 trials know a rate of 5% to about 2%.
+    noise = np.random.default_rng(0).normal(size=(400, 1000, len(spreads))) * spreads
     subsamples = Subsamples(pd.DataFrame({"kind": np.arange(400) % 4}), share)
-    means = np.concatenate([noise[subsamples.draw(repeat)].mean(axis=0) for repeat in range(count)])
-    values = pd.DataFrame(means, pd.MultiIndex.from_product([range(count), range(size)]))
-    repeats = Repeats(values, Families(dict.fromkeys(values, "all"), {"all": 1}), subsamples.share)
-    pairs = [repeats.differences(*pair)["verdict"] for pair in combinations(range(size), 2)]
-    assert least <= (np.array(pairs) != "unclear").any(axis=0).mean() < 0.07
+    trials = np.stack([noise[subsamples.draw(at)].mean(axis=0) for at in range(count)], axis=1)
+    means = trials.mean(axis=1)
+    margins = [least_real_leads(trial, subsamples.share) for trial in trials]
+    false = (means[:, :, None] - means[:, None] > margins).any(axis=(1, 2))
+    assert least <= false.mean() < 0.07

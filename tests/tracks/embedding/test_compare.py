@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -131,6 +132,8 @@ def test_an_unmarked_embedding_that_saw_the_labels_gets_a_warning(pancreas):
     with pytest.warns(UserWarning, match="leak seems to have seen the labels"):
         result = bench.compare(adata, label="label", repeats=0, controls=False)
     assert list(result.warnings) == ["leak"] and result.warnings["leak"] in str(result)
+    *texts, key = (text.get_text() for text in result.figure().axes[0].texts)
+    assert {"leak†", "X_pca"} <= set(texts) and "† Seems to have seen" in " ".join(key.split())
 
 
 def test_weights_decide_between_biology_and_mixing():
@@ -214,3 +217,19 @@ def test_the_cap_gives_way_where_it_would_leave_batches_too_small_to_test(monkey
         return len(halves.draw_halves(arrange("", np.ones(2000), labels, batches), 1)[0])
 
     assert (size(2), size(30), size(1000)) == (100, 400, 100)
+
+
+def test_another_cap_gives_other_checksums_and_names_the_cell_types_that_it_thins(monkeypatch):
+    obs = pd.DataFrame({"type": ["B"] * 140 + ["T"] * 134 + ["rare"] * 22 + ["too rare"] * 4})
+    points = np.random.default_rng(0).normal(size=(300, 3))
+    adata = AnnData(obs=obs.rename(index=str), obsm={"a": points, "b": -points})
+
+    def verdict():
+        return bench.compare(adata, label="type", repeats=5, controls=False).verdict
+
+    full = verdict()
+    monkeypatch.setattr(halves, "CAP", 60)
+    capped = verdict()
+    assert "rare" not in full.covers and "under 10 cells of rare, so" in capped.covers
+    mixed = pd.concat([full.repeats.query("method == 'a'"), capped.repeats.query("method == 'b'")])
+    assert capped.tested and not replace(full, repeats=mixed).tested

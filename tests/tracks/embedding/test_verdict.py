@@ -12,7 +12,7 @@ import bench
 from bench.errors import BenchError
 from bench.tracks.embedding.comparison.figure import draw, save
 from bench.tracks.embedding.comparison.tables import verdict_text
-from bench.tracks.embedding.comparison.verdict import Verdict
+from bench.tracks.embedding.comparison.verdict import SAMPLE, Verdict
 from bench.tracks.embedding.ranking import SCORED, WEIGHTING
 
 MIXED = {"kBET": 0.41, "BRAS": 0.1, "CiLISI": 0.2, "ARI": 0.03, "GC": 0.01}
@@ -50,10 +50,18 @@ def test_the_sentence_names_the_tie_the_gain_and_its_cost():
 def test_noisy_clustering_does_not_hide_an_undoubted_win_on_batch_mixing():
     verdict = verdict_of({"a": {"kBET": 0.4, "BRAS": 0.1, "CiLISI": 0.2}, "b": {}})
     repeats = verdict.repeats.reset_index(drop=True)
-    # As on real data, a lucky clustering lifts all five of its metrics.
-    luck = np.outer(np.repeat([1, -1], 10), [0.1, 0]).repeat(len(SCORED))
+    # A lucky clustering lifts all five of its metrics: on real data, by 0.02 or 0.03.
+    luck = np.outer(np.repeat([1, -1], 10), [0.05, 0]).repeat(len(SCORED))
     repeats["value"] += luck * repeats["metric"].isin(SCORED[:5])
     assert Verdict(verdict.scores, repeats).best == ["a"]
+
+
+def test_a_tie_between_the_better_rank_and_the_better_mean_score_is_explained():
+    verdict = verdict_of({"PCA": everywhere(0.02), "Harmony": {"kBET": 0.41, "CiLISI": 0.2}})
+    assert verdict.sentence == (
+        "PCA and Harmony are tied for best. PCA ranks first, but Harmony has the higher mean "
+        "score, by mixing batches (kBET +0.39) at a small cost in biology (ARI −0.02)."
+    )
 
 
 def test_one_winner_gets_a_reason_against_the_next_best():
@@ -114,6 +122,15 @@ def test_no_lead_is_called_unless_every_ranked_method_has_its_repeats():
         assert not verdict.tested and not verdict.covers and "may be chance" in verdict.sentence
         assert verdict.standings["tied_with_best"].isna().tolist() == [False, True]
         assert "beaten" not in verdict_text(verdict, [])
+
+
+def test_repeats_on_other_cells_are_not_compared_as_if_paired():
+    whole = verdict_of({"a": MIXED, "b": {}})
+    samples = whole.repeats.query("metric == 'ARI'").assign(metric=SAMPLE, value=1.0)
+    assert Verdict(whole.scores, pd.concat([whole.repeats, samples])).best == ["a"]
+    samples["value"] += samples["method"] == "b"
+    verdict = Verdict(whole.scores, pd.concat([whole.repeats, samples]))
+    assert not verdict.tested and "not all drawn in the same way" in verdict.sentence
 
 
 def test_it_says_which_metrics_the_halves_were_too_small_for():

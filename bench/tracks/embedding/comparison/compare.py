@@ -139,7 +139,7 @@ def compare(
         warnings.warn(plain(warning), stacklevel=2)
     shown = pd.concat([verdict.scores, for_scale.assign(method_type="control")], ignore_index=True)
     return Comparison(
-        verdict=Verdict(shown, halves, weighting, names),
+        verdict=Verdict(shown, halves, weighting, names, list(suspects)),
         # With their types, `rank` and `plot` leave the same methods unranked.
         scores=verdict.scores if types.isin(UNRANKED_TYPES).any() else scores,
         label_scores=by_method({name: work.tables[name]["labels"] for name in entries.sources}),

@@ -38,6 +38,10 @@ _HEADINGS = {
     "separation": "Separation",
     "batch": "Batches mix",
 }
+_SUSPECT = (
+    "† Seems to have seen the cell types, or they were made from its clusters: its scores "
+    "flatter it."
+)
 _CELL, _GAP, _LINE, _RANKS, _LETTER = 0.52, 0.14, 0.145, 1.7, 0.068
 _NAME_LETTERS = 30
 
@@ -82,7 +86,8 @@ class _Sheet:
         self.axes.set_axis_off()
         roles = verdict.roles
         self.ranked = roles == RANKED
-        self.labels = roles.index.to_series().map(verdict.name).map(_wrapped)
+        marks = np.where(roles.index.isin(verdict.suspects), "†", "")
+        self.labels = roles.index.to_series().map(verdict.name).map(_wrapped) + marks
         self.heights = 0.1 + _LINE * (self.labels.str.count("\n") + 1)
         apart = np.diff(np.select([self.ranked, roles == CONTROL], [0, 2], 1), prepend=0) != 0
         bottoms = (self.heights + 0.08 * apart).cumsum()
@@ -177,6 +182,7 @@ class _Sheet:
         verdict = self.verdict
         key = ["Scores: higher is better, and darker within a column."]
         key += ["* Not part of the rank."] * bool(verdict.values["iLISI"].notna().any())
+        key += [_SUSPECT] * bool(verdict.suspects)
         key += [
             "Bars: 95% intervals, which can overlap where a lead is real.",
             verdict.covers,

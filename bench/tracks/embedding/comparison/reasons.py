@@ -43,6 +43,20 @@ def who_beats_whom(
     return text
 
 
+def trade_off(
+    best: Sequence[str], repeats: Repeats, values: pd.DataFrame, name: Callable[[str], str]
+) -> str:
+    """Why a tie stands, if one of `best` really scores higher than the one that ranks first."""
+    first, *others = best
+    for other in others:
+        if repeats.leads.at[(other, first), "verdict"] == "better":
+            return (
+                f"{name(first)} ranks first, but {name(other)} has the higher "
+                f"mean score{_reason([other], first, repeats, values)}."
+            )
+    return ""
+
+
 def _reason(winners: Sequence[str], rival: str, repeats: Repeats, values: pd.DataFrame) -> str:
     """For batch mixing and for biology, the largest difference on the side that prevails.
 
@@ -55,11 +69,11 @@ def _reason(winners: Sequence[str], rival: str, repeats: Repeats, values: pd.Dat
     ).T
     gaps = (values.loc[list(winners)] - values.loc[rival])[clear.columns].round(DECIMALS)
     gaps = gaps.mean()[(np.sign(gaps) == clear).all() & (clear.nunique() == 1)]
-    votes = np.sign(gaps) * repeats.weights[gaps.index]
+    parts = gaps * repeats.weights[gaps.index]
     gains, costs = [], []
     for of_batch in _GAINS:
         own = [m for m in gaps.index if (repeats.families.of_metric[m] == "batch") == of_batch]
-        side, counted = votes[own].sum(), gaps[own][votes[own] != 0]
+        side, counted = parts[own].sum(), gaps[own][parts[own] != 0]
         if side > 0:
             gains.append(f"{_GAINS[of_batch]} {_quoted(counted, counted.idxmax())}")
         elif side < 0:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
@@ -18,16 +18,23 @@ from bench.ranking.ranks import metric_ranks
 from bench.ranking.repeats import FEWEST_REPEATS, Repeats
 from bench.ranking.seeds import over_seeds
 from bench.ranking.words import best_sentence, listed
-from bench.tracks.embedding.comparison.reasons import who_beats_whom
+from bench.tracks.embedding.comparison.reasons import trade_off, who_beats_whom
 from bench.tracks.embedding.ranking import SCORED, WEIGHTING
 
 REPEATS = 20
 CAP = 2000
 """The most cells in a half, so that the verdict stays cheap on an atlas."""
 REPEAT_COLUMNS = ["repeat", "share", "metric", "value", "status", "note"]
+SAMPLE = "sample"
+"""Stands among a repeat's metrics. Its value is a checksum of the cells that were drawn, so that
+stored repeats are never paired with ones that were drawn another way."""
 
 RANKED, SAW_LABELS, FAILED, CONTROL = "ranked", "saw the labels", "failed", "control"
 _ROLES = [RANKED, SAW_LABELS, FAILED, "does not apply", CONTROL]
+_NOT_PAIRED = (
+    "The stored halves were not all drawn in the same way. For a verdict, run the methods again "
+    "with a new --results folder."
+)
 
 
 def check_repeats(repeats: int) -> None:
@@ -45,10 +52,12 @@ class Verdict:
     scores: pd.DataFrame
     """Of the whole data: `method, metric, value, status, note, method_type`, for any seeds."""
     repeats: pd.DataFrame
-    """`method, repeat, share, metric, value`. A repeat counts if all ranked methods have it."""
+    """`method` and `REPEAT_COLUMNS`. A repeat counts if all ranked methods have it."""
     weighting: Families = WEIGHTING
     names: Mapping[str, str] = field(default_factory=dict)
     """What readers call a method, if not by its id."""
+    suspects: Collection[str] = ()
+    """The ranked methods that seem to have seen the labels."""
 
     def name(self, method: str) -> str:
         return self.names.get(method, method)
@@ -104,15 +113,14 @@ class Verdict:
             return f"{who} ranked, so there is nothing to compare."
         if not self._judge:
             first = f"{listed(best)} {'ranks' if len(best) == 1 else 'rank'} first"
-            return f"{first}. No lead was tested on halves of the cells, so it may be chance."
-        if len(best) == len(ranked):
-            everyone = (
-                best_sentence(best) if len(best) < 5 else f"All {len(best)} are tied for best."
-            )
-            return f"{everyone} On these cells, none is clearly ahead of the rest."
-        beaten = [method for method in ranked if method not in self.best]
-        leads = who_beats_whom(self.best, beaten, self._judge, self.values, self.name)
-        return f"{best_sentence(best)} {leads}"
+            why = f" {_NOT_PAIRED}" * (not self._paired)
+            return f"{first}. No lead was tested on halves of the cells, so it may be chance.{why}"
+        traded = trade_off(self.best, self._judge, self.values, self.name)
+        if beaten := [method for method in ranked if method not in self.best]:
+            leads = who_beats_whom(self.best, beaten, self._judge, self.values, self.name)
+            return f"{best_sentence(best)} {leads} {traded}".strip()
+        everyone = best_sentence(best) if len(best) < 5 else f"All {len(best)} are tied for best."
+        return f"{everyone} {traded or 'On these cells, none is clearly ahead of the rest.'}"
 
     @cached_property
     def covers(self) -> str:
@@ -129,7 +137,7 @@ class Verdict:
         scored = self.values.loc[self._ranks.index, SCORED].dropna(axis="columns", how="all")
         if lost := [metric for metric in scored if values[metric].isna().all()]:
             text += f" The {samples} had too few cells for {listed(lost)}."
-        return text
+        return " ".join([text, *self._samples["note"].fillna("")[:1]]).strip()
 
     @cached_property
     def notes(self) -> list[str]:
@@ -180,6 +188,15 @@ class Verdict:
         return ranks.sort_values(AGGREGATE, kind="stable")
 
     @cached_property
+    def _samples(self) -> pd.DataFrame:
+        rows = self.repeats.reindex(columns=["method", *REPEAT_COLUMNS])
+        return rows[rows["method"].isin(self._ranks.index) & (rows["metric"] == SAMPLE)]
+
+    @property
+    def _paired(self) -> bool:
+        return (self._samples.groupby("repeat")["value"].nunique() <= 1).all()
+
+    @cached_property
     def _judge(self) -> Repeats | None:
         ranked = self._ranks.index
         rows = self.repeats[self.repeats["method"].isin(ranked)]
@@ -187,7 +204,7 @@ class Verdict:
         if len(ranked) < 2 or rows["repeat"].nunique() < FEWEST_REPEATS:
             return None
         weighed = rows["metric"].map(self.weighting.of_metric).map(self.weighting.weights) > 0
-        if rows["share"].nunique() > 1 or rows["value"][weighed].isna().all():
+        if not self._paired or rows["value"][weighed].isna().all():
             return None
         values = rows.pivot(index=["repeat", "method"], columns="metric", values="value")
         return Repeats(values.reindex(columns=SCORED), self.weighting, rows["share"].iloc[0])
