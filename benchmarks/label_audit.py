@@ -24,7 +24,7 @@ from bench.contributions.audit import Tally, pooled, saw_labels
 from bench.datasets.catalog import dataset_cards
 from bench.datasets.load import load_card
 from bench.embedders.catalog import method_card, method_cards
-from bench.embedders.preprocessing import log_variable_genes
+from bench.embedders.preprocessing import dispersed_genes, log_values
 from bench.storage import cache_dir
 from bench.tracks.embedding.audit import HONEST_SHARE_AMONG_PEERS, JUDGES, Panel, panel_of
 from bench.tracks.embedding.embed import embed, embedding_id
@@ -64,7 +64,7 @@ def made_with_labels(dataset: AnnData) -> Iterator[tuple[str, np.ndarray]]:
     one_hot = np.eye(labels.max() + 1)[labels]
     yield "one-hot labels", one_hot + np.random.default_rng(0).normal(0, 0.1, one_hot.shape)
 
-    genes = log_variable_genes(dataset, 2000).X
+    genes = log_values(dataset, dispersed_genes(dataset, 2000))
     network = MLPClassifier((32,), learning_rate_init=0.01, max_iter=20, random_state=0)
     network.fit(genes, labels)
     yield "trained network", np.maximum(genes @ network.coefs_[0] + network.intercepts_[0], 0)

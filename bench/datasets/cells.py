@@ -114,7 +114,8 @@ def usable_cells(
     """The cells that have a label, a batch and counts. `label` and `path` are for messages."""
     batched = (cells["batch"] != SINGLE_BATCH).any()
     usable = (cells["label"] != "") & (cells["batch"] != "") & (counts.getnnz(axis=1) > 0)
-    cells, counts = cells[usable], counts[usable.to_numpy()]
+    if not usable.all():
+        cells, counts = cells[usable], counts[usable.to_numpy()]
     if (labels := cells["label"].nunique()) < 2:
         needed = "a label, a batch and counts" if batched else "a label and counts"
         raise BenchError(

@@ -16,7 +16,9 @@ def fingerprint(adata: AnnData) -> str:
     """
     counts = canonical(adata.X)
     names = [adata.var_names, adata.obs_names, adata.obs["label"], adata.obs["batch"]]
-    digest = hashlib.sha256(json.dumps([list(map(str, column)) for column in names]).encode())
+    digest = hashlib.sha256(
+        json.dumps([list(map(str, column.tolist())) for column in names]).encode()
+    )
     for values, dtype in [(counts.indptr, "<i8"), (counts.indices, "<i4"), (counts.data, "<f4")]:
         digest.update(np.ascontiguousarray(values, dtype=dtype).data)
     return digest.hexdigest()[:16]

@@ -56,6 +56,12 @@ class MethodCard(ProcedureCard):
     """Where the command runs."""
     starts_from: str | None = None
     """A method whose `Embedding` is passed to the function as `start`."""
+    shares_steps: bool = False
+    """Whether the function takes `once`, through which recipes share the steps that agree."""
+    changes_counts: bool = True
+    """False spares a copy of the matrix."""
+    peak_kb_per_cell: float = 10
+    """Roughly the memory that it needs beside the counts, to plan how many jobs run at a time."""
     weights: Weights | None = None
     """Pretrained weights, whose folder is passed to the function as `weights`."""
     pretraining: Pretraining | None = None

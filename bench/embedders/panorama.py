@@ -5,18 +5,19 @@ import scanorama
 from anndata import AnnData
 
 from bench.embedders.embedding import ONE_BATCH, Embedding
-from bench.embedders.preprocessing import has_one_batch, log_variable_genes
+from bench.embedders.preprocessing import Once, dispersed_genes, has_one_batch, log_values
 
 
 def stitch(
-    counts: AnnData, *, n_genes: int, n_components: int, n_neighbors: int, seed: int
+    counts: AnnData, *, n_genes: int, n_components: int, n_neighbors: int, seed: int, once: Once
 ) -> Embedding:
-    logged = log_variable_genes(counts, n_genes)
+    genes = dispersed_genes(counts, n_genes, once)
+    logged = log_values(counts, genes)
     codes, batches = counts.obs["batch"].factorize()
     rows = [np.flatnonzero(codes == code) for code in range(len(batches))]
     stitched, _ = scanorama.integrate(
-        [logged.X[cells] for cells in rows],
-        [logged.var_names.to_numpy()] * len(rows),
+        [logged[cells] for cells in rows],
+        [counts.var_names[genes].to_numpy()] * len(rows),
         dimred=n_components,
         knn=n_neighbors,
         seed=seed,

@@ -3,13 +3,14 @@
 from typing import TypeVar
 
 import numpy as np
+import scanpy as sc
 import scvi
 import torch
 from anndata import AnnData
 from scvi.model.base import BaseModelClass
 
 from bench.embedders.embedding import ONE_BATCH, Embedding
-from bench.embedders.preprocessing import has_one_batch, log_normalised, variable_genes
+from bench.embedders.preprocessing import given_genes, has_one_batch, log_normalised
 
 Model = TypeVar("Model", bound=BaseModelClass)
 
@@ -54,6 +55,21 @@ def load_weights(model: Model, trained: Embedding) -> Model:
 def _untrained_scvi(
     counts: AnnData, *, n_genes: int, n_latent: int, n_layers: int
 ) -> scvi.model.SCVI:
-    selected = counts[:, variable_genes(log_normalised(counts), n_genes, per_batch=True)].copy()
+    selected = counts[:, _variable_genes(counts, n_genes)].copy()
     scvi.model.SCVI.setup_anndata(selected, batch_key="batch")
     return scvi.model.SCVI(selected, n_latent=n_latent, n_layers=n_layers)
+
+
+def _variable_genes(counts: AnnData, n_genes: int) -> np.ndarray:
+    """A mask, by scanpy itself: small batches have many ties, which its rounding settles."""
+    if (given := given_genes(counts)) is not None:
+        return given
+    table = sc.pp.highly_variable_genes(
+        log_normalised(counts),
+        flavor="seurat",
+        n_top_genes=min(n_genes, counts.n_vars),
+        batch_key="batch",
+        inplace=False,
+    )
+    # By name: scanpy has returned this table in another order before.
+    return table["highly_variable"].loc[counts.var_names].to_numpy()

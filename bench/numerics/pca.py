@@ -38,13 +38,14 @@ def pca(
     centre: bool = True,
     scale: bool = False,
     cap: float = np.inf,
+    overwrite: bool = False,
     threads: int = 1,
 ) -> Components:
     """The leading components of a finite cells × genes matrix, or as many as its shape allows.
 
     `scale=True, cap=10` is Seurat's PCA: standardise each gene, cap it from above, and don't centre
     again. Each component's largest loading is positive, and one beyond the matrix's rank is all
-    zero. The result is the same on any number of threads.
+    zero. The result is the same on any number of threads. `overwrite` is as in `Standardised`.
 
     >>> found = pca(np.array([[0.0, 0.0], [3.0, 4.0], [6.0, 8.0]]), 1)
     >>> found.scores.round(6).tolist(), found.loadings.round(6).tolist()
@@ -52,7 +53,7 @@ def pca(
     """
     cells, genes = matrix.shape
     count = max(min(n_components, cells - centre, genes), 0)
-    table = Standardised(matrix, centre=centre, scale=scale, cap=cap)
+    table = Standardised(matrix, centre=centre, scale=scale, cap=cap, overwrite=overwrite)
     loadings = np.zeros((genes, 0))
     if count:  # Inside `run_tasks`, BLAS keeps to one thread and so always rounds alike.
         [loadings] = run_tasks(lambda k: _loadings(table, k, threads), [count], 1)
@@ -69,25 +70,34 @@ class Standardised:
     """`minimum((matrix − means) / sds, cap)`, held as `values − offsets` so that it stays sparse.
 
     A constant gene has an sd of 1. The cap leaves a sparse matrix's zeros alone, which is exact for
-    values that are never negative.
+    values that are never negative. `overwrite` changes a dense matrix in place, in its own
+    precision, rather than a copy in double precision.
     """
 
     def __init__(
-        self, matrix: Matrix, *, centre: bool = True, scale: bool = False, cap: float = np.inf
+        self,
+        matrix: Matrix,
+        *,
+        centre: bool = True,
+        scale: bool = False,
+        cap: float = np.inf,
+        overwrite: bool = False,
     ) -> None:
         cells, genes = self.shape = matrix.shape
         if sparse.issparse(matrix):
             matrix = sparse.csr_array(matrix, dtype=np.result_type(matrix.dtype, np.float32))
             means, squares = _sparse_moments(matrix.data, matrix.indices, cells, genes)
         else:
-            matrix = np.asarray(matrix, dtype=np.float64)
-            means, squares = matrix.mean(axis=0), cells * matrix.var(axis=0)
+            matrix = matrix if overwrite else np.array(matrix, dtype=np.float64)
+            means, squares = matrix.mean(axis=0, dtype=np.float64), cells * matrix.var(axis=0)
         sds = np.sqrt(squares / max(cells - 1, 1))
         self.means = means if centre else np.zeros(genes)
         self.sds = np.where(scale & (sds > 1e-10 * np.abs(means)), sds, 1.0)
 
         if isinstance(matrix, np.ndarray):
-            self.values = np.minimum((matrix - self.means) / self.sds, cap)
+            matrix -= self.means
+            matrix /= self.sds
+            self.values = np.minimum(matrix, cap, out=matrix)
             self.offsets = np.zeros(genes)
         else:
             self.values, self.offsets = matrix, self.means / self.sds

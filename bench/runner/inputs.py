@@ -19,6 +19,8 @@ from bench.runner.isolation import isolated
 from bench.runner.naming import Names
 from bench.storage import cache_dir
 
+_USUAL_BYTES_PER_CELL = 16_000
+
 
 @dataclass(frozen=True)
 class Input:
@@ -34,7 +36,8 @@ class Input:
     source: UserFile | None = field(default=None, compare=False)
     """For a user's file, which has no card."""
     n_cells: int = field(default=0, compare=False)
-    """Of a user's file."""
+    n_bytes: int = field(default=0, compare=False)
+    """The cells of a user's file, and the memory of its counts."""
 
     def load(self) -> AnnData:
         try:
@@ -59,7 +62,17 @@ class Input:
             )
 
     def prepare(self) -> None:
-        self.load()
+        """A user's file needs nothing, and was read when the run was planned."""
+        if self.card:
+            self.load()
+
+    def size(self) -> tuple[int, int]:
+        """Its cells and the bytes of its counts, or 0 for what is not yet known."""
+        if not self.card:
+            return self.n_cells, self.n_bytes
+        path = cached_path(self.card)
+        n_bytes = path.stat().st_size if path.exists() else 0
+        return self.card.cells or n_bytes // _USUAL_BYTES_PER_CELL, n_bytes
 
 
 @dataclass(frozen=True)
@@ -162,4 +175,7 @@ def _from_file(
     fingerprint = dataset.uns["fingerprint"]
     name, naming = names.give(path, source, variant.fingerprint(fingerprint))
     remark = "\n".join(filter(None, [*dataset.uns["remarks"], naming]))
-    return Input(name, fingerprint, read, remark, source=source, n_cells=dataset.n_obs)
+    n_bytes = dataset.X.data.nbytes + dataset.X.indices.nbytes
+    return Input(
+        name, fingerprint, read, remark, source=source, n_cells=dataset.n_obs, n_bytes=n_bytes
+    )

@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
 from functools import partial
+from itertools import accumulate
+from math import inf
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -14,6 +16,7 @@ from joblib import cpu_count
 from bench.errors import BenchError, NotApplicable, Unavailable
 from bench.results.schema import Job, Outcome
 from bench.runner.isolation import Crashed, OutOfMemory, Stopped, Worker
+from bench.runner.memory import Room, available_memory
 from bench.runner.task import Task
 from bench.storage import cache_dir
 
@@ -30,13 +33,21 @@ def log_of(job: Job) -> Path:
 def attempt_here(tasks: Sequence[Task], workers: int | None, timeout: float | None) -> Attempts:
     """In order, `workers` at a time, sharing the cores among them.
 
+    By default, that is one for each core, while they fit in memory.
     A task that runs out of memory beside others is tried again alone: they may be what used it.
     """
-    workers = max(1, min(workers or cpu_count(), len(tasks)))
-    machine = Machine(max(1, cpu_count() // workers), timeout)
+    memory = inf if workers else available_memory()
+    fitting = sum(total <= memory for total in accumulate(sorted(task.memory for task in tasks)))
+    workers = max(1, min(workers or cpu_count(), fitting))
+    machine, room = Machine(max(1, cpu_count() // workers), timeout), Room(memory)
+
+    def attempt(task: Task) -> Outcome | Unavailable:
+        with room.taking(task.memory):
+            return machine.attempt(task)
+
     crowded_out = []
     with ThreadPoolExecutor(workers) as pool, closing(machine):
-        futures = {pool.submit(machine.attempt, task): task for task in tasks}
+        futures = {pool.submit(attempt, task): task for task in tasks}
         for future in as_completed(futures):
             task, result = futures.pop(future), future.result()
             if workers > 1 and task.job in machine.out_of_memory:

@@ -30,6 +30,8 @@ class Task:
     """For a job that is one repeat: its number, and its share of the cells."""
     repeats: int = 0
     """How many it owes the `repeats` table. A stored job with scores and fewer is done again."""
+    memory: float = 0
+    """Roughly its peak in bytes, if known, so that only as many start together as fit."""
 
     def without_scores(self, status: Status, reason: str) -> Outcome:
         """An outcome with the rows that the job owes, and no values."""

@@ -126,7 +126,7 @@ class Counts:
     @_shared
     def depths(self) -> np.ndarray:
         """Each cell's total count."""
-        return _row_sums(self.matrix.indptr, self.matrix.data)
+        return depths_of(self.matrix)
 
     @property
     @_shared
@@ -182,6 +182,11 @@ class Counts:
     def log2_mean(self) -> Normalised:
         """log2(1 + counts at the mean depth), as scuttle normalises."""
         return Normalised(self.matrix, self.depths.mean() / self.depths, 2)
+
+
+def depths_of(counts: sparse.csr_matrix) -> np.ndarray:
+    """Each cell's total count, in double precision, for which SciPy would copy the matrix."""
+    return _row_sums(counts.indptr, counts.data)
 
 
 def _codes(names: ArrayLike | None, kept: np.ndarray) -> np.ndarray | None:

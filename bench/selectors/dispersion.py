@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bench.numerics.compute import run_tasks
+from bench.numerics.normalisation import Normalised
 from bench.selectors.bins import equal_width_bins, standardised
 from bench.selectors.counts import Counts
 from bench.selectors.scores import Scores
@@ -14,7 +15,7 @@ _MAD_PER_DEVIATION = 0.6744897501960817
 
 
 def seurat_disp(counts: Counts) -> Scores:
-    return Scores(np.nan_to_num(_log_dispersions(counts)))
+    return Scores(np.nan_to_num(_log_dispersions(counts.cp10k)))
 
 
 def seurat_mvp(counts: Counts) -> Scores:
@@ -25,11 +26,16 @@ def seurat_mvp(counts: Counts) -> Scores:
 
 
 def scanpy_seurat(counts: Counts) -> Scores:
-    bins, dispersions = equal_width_bins(np.log1p(counts.cp10k.means)), _log_dispersions(counts)
+    return Scores(scaled_dispersions(counts.cp10k))
+
+
+def scaled_dispersions(cp10k: Normalised) -> np.ndarray:
+    """scanpy's `dispersions_norm`. Genes with no counts have NaN, and still widen the bins."""
+    bins, dispersions = equal_width_bins(np.log1p(cp10k.means)), _log_dispersions(cp10k)
     varies = np.isfinite(dispersions)
     alone = np.bincount(bins, varies)[bins] == 1
     scaled = np.where(alone, 1, np.nan_to_num(standardised(dispersions, bins)))
-    return Scores(np.where(varies, scaled, np.nan))
+    return np.where(varies, scaled, np.nan)
 
 
 def cell_ranger(counts: Counts) -> Scores:
@@ -50,10 +56,10 @@ def cell_ranger_by_batch(counts: Counts, *, n_genes: int, threads: int) -> Score
     return _by_batch(counts, cell_ranger, n_genes, threads)
 
 
-def _log_dispersions(counts: Counts) -> np.ndarray:
+def _log_dispersions(cp10k: Normalised) -> np.ndarray:
     """NaN for a gene that doesn't vary."""
-    variances = counts.cp10k.variances
-    return np.log(np.where(variances > 0, variances, np.nan) / counts.cp10k.means)
+    variances = cp10k.variances
+    return np.log(np.where(variances > 0, variances, np.nan) / cp10k.means)
 
 
 def _by_batch(

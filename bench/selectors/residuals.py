@@ -3,10 +3,11 @@
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from bench.numerics.compute import kernel
 from bench.selectors.batches import scores_by_batch, votes
-from bench.selectors.counts import Counts
+from bench.selectors.counts import Counts, depths_of
 from bench.selectors.scores import Scores
 
 # The size of the negative binomial, as Lause et al. fix it.
@@ -34,10 +35,29 @@ def pearson_by_batch(counts: Counts, *, n_genes: int, threads: int) -> Scores:
     return Scores(score, order_by=(n_batches, -median_rank, score))
 
 
+def pearson_residuals(matrix: sparse.csr_matrix) -> np.ndarray:
+    """Cells × genes, float32, clipped at the root of the number of cells."""
+    values, depths = matrix.toarray(), depths_of(matrix)
+    shares = values.sum(axis=0, dtype=float) / depths.sum()
+    _to_residuals(values, depths, shares, np.sqrt(len(values)))
+    return values
+
+
 def binomial_deviance(counts: Counts) -> Scores:
     matrix, depths = counts.matrix, counts.depths
     saturated = _saturated(matrix.indptr, matrix.indices, matrix.data, depths, counts.n_genes)
     return Scores(2 * (saturated - _log_likelihoods(counts.totals, depths.sum())))
+
+
+@kernel
+def _to_residuals(counts: np.ndarray, depths: np.ndarray, shares: np.ndarray, clip: float) -> None:
+    for cell, depth in enumerate(depths):
+        for gene in range(len(shares)):
+            expected = shares[gene] * depth
+            deviation = np.sqrt(expected + expected**2 * (1 / _THETA))
+            # Where none is expected there is none, and the residual is 0, not 0/0.
+            residual = (counts[cell, gene] - expected) / deviation if expected else 0.0
+            counts[cell, gene] = min(max(residual, -clip), clip)
 
 
 @kernel

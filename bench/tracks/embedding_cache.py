@@ -9,12 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from anndata import AnnData
 from filelock import FileLock
 
 from bench.cards import ProcedureCard
 from bench.embedders.embedding import Embedding
 from bench.errors import BenchError, Unavailable
 from bench.runner.cost import Cost, measure
+from bench.runner.identity import identity
 from bench.storage import cache_dir, replacing
 from bench.tracks.outcomes import libraries_used, versions
 
@@ -58,6 +60,27 @@ def made_once(name: str, make: Callable[[], Embedded]) -> Embedded:
         except OSError as error:
             raise Unavailable(f"The cache can't be written: {error}") from error
     return embedded
+
+
+class SharedSteps:
+    """One method's `once`: steps on the same counts are made by the first method to need them."""
+
+    def __init__(self, dataset: AnnData) -> None:
+        self._facts = dataset.uns
+        self.saved = Cost(0, 0, 0)
+        """What the method's own cost lacks, since it must not depend on which method ran first."""
+
+    def __call__(self, step: str, make: Callable[[], np.ndarray], **inputs: object) -> np.ndarray:
+        def measured() -> Embedded:
+            values, cost = measure(make)
+            return Embedded(Embedding(values), cost, threads=1)
+
+        counts = self._facts.get("counts_fingerprint") or self._facts["fingerprint"]
+        name = identity(counts=counts, step=step, **inputs)
+        made, spent = measure(lambda: made_once(name, measured))
+        # Waiting for another job to make it is no part of the cost.
+        self.saved = self.saved.then(made.cost).then(Cost(-spent.seconds, -spent.cpu_seconds, 0))
+        return made.embedding.values
 
 
 def run_method(

@@ -110,12 +110,19 @@ def _all_with_counts(
     """`usable` are those that can be scored, which are often all."""
     filled = adata.X.getnnz(axis=1) > 0
     is_all = usable is not None and usable.n_obs == filled.sum()
-    dataset = usable if is_all else _dataset(adata, adata.X[filled], obs[filled], name)
+    counts = adata.X if is_all or filled.all() else adata.X[filled]
+    dataset = usable if is_all else _dataset(adata, counts, obs[filled], name)
     assert dataset is not None
-    unnamed = pd.DataFrame({"label": "", "batch": ""}, dataset.obs_names)
-    bare = fingerprint(AnnData(dataset.X, unnamed, dataset.var[[]]))
-    dataset.uns["counts_fingerprint"] = _with_gene_names(bare, dataset.var)
+    dataset.uns["counts_fingerprint"] = _counts_fingerprint(dataset)
     return dataset
+
+
+def _counts_fingerprint(dataset: AnnData) -> str:
+    """The fingerprint that it would have with no labels and no batches."""
+    unnamed = pd.DataFrame({"label": "", "batch": SINGLE_BATCH}, dataset.obs_names)
+    if all((dataset.obs[name] == unnamed[name].iloc[0]).all() for name in unnamed):
+        return dataset.uns["fingerprint"]
+    return _with_gene_names(fingerprint(AnnData(dataset.X, unnamed, dataset.var[[]])), dataset.var)
 
 
 def _dataset(adata: AnnData, counts: sparse.csr_matrix, obs: pd.DataFrame, name: str) -> AnnData:
@@ -138,7 +145,7 @@ def _dataset(adata: AnnData, counts: sparse.csr_matrix, obs: pd.DataFrame, name:
 
 def _with_gene_names(fingerprint: str, genes: pd.DataFrame) -> str:
     """Pretrained methods read symbols and Ensembl ids, which a user may add or mend later."""
-    return opaque_id(fingerprint, *genes, *genes.to_numpy(str).ravel())
+    return opaque_id(fingerprint, *genes, *genes.to_numpy(str).ravel().tolist())
 
 
 def _cell_ids(cells: pd.DataFrame, counts: sparse.csr_matrix) -> list[str]:
@@ -151,7 +158,7 @@ def _cell_ids(cells: pd.DataFrame, counts: sparse.csr_matrix) -> list[str]:
     # Only cells with the same id and the same counts are told apart by batch and label.
     seen: Counter[tuple[str, str]] = Counter()
     ids = [""] * len(keys)
-    for row in np.lexsort((cells["label"].to_numpy(str), cells["batch"].to_numpy(str))):
+    for row in np.lexsort((cells["label"].to_numpy(str), cells["batch"].to_numpy(str))).tolist():
         seen[keys[row]] += 1
         ids[row] = opaque_id(*keys[row], str(seen[keys[row]]))
     return ids

@@ -6,8 +6,11 @@ recipe: >-
   scaled; 50 components. With one batch, the same as PCA. Every batch needs 2 cells.
 paper: https://doi.org/10.1093/biostatistics/kxj037
 code: https://github.com/scverse/scanpy
-function: bench.embedders.linear:combat
+function: bench.embedders.combat:combat
 parameters: {n_genes: 2000, n_components: 50}
 more_parameters: {genes: null}
 fewest_cells_per_batch: 2
-libraries: [scanpy, scikit-learn]
+shares_steps: true
+changes_counts: false
+peak_kb_per_cell: 90
+libraries: [scanpy]

@@ -11,5 +11,6 @@ code: https://github.com/libscran/scranpy
 function: bench.embedders.mnn:fast_mnn
 parameters: {n_genes: 4000, n_components: 25}
 more_parameters: {genes: null, n_neighbors: 15}
+changes_counts: false
 libraries: [scranpy]
 extra: fastmnn

@@ -11,5 +11,8 @@ function: bench.embedders.panorama:stitch
 parameters: {n_genes: 2000, n_components: 100, seed: 0}
 more_parameters: {genes: null, n_neighbors: 20}
 fewest_cells_per_batch: 20
-libraries: [scanorama, scanpy]
+shares_steps: true
+changes_counts: false
+peak_kb_per_cell: 60
+libraries: [scanorama]
 extra: scanorama

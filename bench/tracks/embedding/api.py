@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
+import numba
 import numpy as np
 from anndata import AnnData
 from joblib import cpu_count
@@ -92,7 +93,7 @@ def embed_cells(card: MethodCard, cells: AnnData, threads: int) -> Embedded:
     in_memory = card.runs_own_function and not card.arguments
     try:
         # One thread of BLAS, as in a run's workers, so that both make the same embedding.
-        with _quietly(card), threadpool_limits(1, "blas"):
+        with _quietly(card), threadpool_limits(1, "blas"), _at_most(threads):
             embedded = making.embed(card, cells, threads, cached=not in_memory)
     except (BenchError, MemoryError):
         raise
@@ -116,6 +117,17 @@ def blank_rows(card: MethodCard, cells: AnnData, values: np.ndarray) -> list[str
         for reason, count in reasons.items()
         if count
     ]
+
+
+@contextmanager
+def _at_most(threads: int) -> Iterator[None]:
+    """Methods ask numba how many threads they may use."""
+    before = numba.get_num_threads()
+    numba.set_num_threads(min(threads, before))
+    try:
+        yield
+    finally:
+        numba.set_num_threads(before)
 
 
 @contextmanager

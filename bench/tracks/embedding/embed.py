@@ -11,6 +11,7 @@ from anndata import AnnData
 from bench.embedders.catalog import VISIBLE_COLUMNS, MethodCard
 from bench.embedders.embedding import Embedding
 from bench.embedders.own import embed_with
+from bench.embedders.preprocessing import unshared
 from bench.errors import NotApplicable
 from bench.runner.identity import identity
 from bench.runner.scripts import command_identity
@@ -18,7 +19,7 @@ from bench.tracks.embedding.external import run_command
 from bench.tracks.embedding.genes import genes_identity, selected_genes
 from bench.tracks.embedding.model_files import content_hash, locate
 from bench.tracks.embedding.variants import start_of
-from bench.tracks.embedding_cache import Embedded, cached_as, made_once, run_method
+from bench.tracks.embedding_cache import Embedded, SharedSteps, cached_as, made_once, run_method
 
 # A name for the cells that have no batch. No user's batch has it, as it reads as missing.
 NO_BATCH = "none"
@@ -61,7 +62,7 @@ def visible_to(card: MethodCard, dataset: AnnData) -> AnnData:
     if "batch" in obs and (obs["batch"] == "").any():
         obs = obs.assign(batch=obs["batch"].cat.rename_categories({"": NO_BATCH}))
     return AnnData(
-        dataset.X.copy(),
+        dataset.X.copy() if card.changes_counts else dataset.X,
         obs=obs,
         var=dataset.var.filter(["symbol", "ensembl"]),
         uns={"species": dataset.uns.get("species")},
@@ -105,12 +106,16 @@ def _run(card: MethodCard, dataset: AnnData, threads: int, cached: bool) -> Embe
     unbatched = (dataset.obs["batch"] == "").to_numpy()
     if 0 < unbatched.sum() < card.fewest_cells_per_batch:
         # They would be a batch too small for the method, which is no reason to embed no cell.
-        embedded = _run(card, dataset[~unbatched], threads, cached)
+        # They share no step, since the fingerprint is that of all the cells.
+        embedded = _run(card, dataset[~unbatched], threads, cached=False)
         return spread(embedded, np.flatnonzero(~unbatched), dataset.n_obs)
     _check_batch_sizes(card, dataset)
     first = start_of(card)
     start = embed(first, dataset, threads, cached=cached) if first else None
-    arguments = {"start": start.embedding} if start else {}
+    arguments: dict[str, object] = {"start": start.embedding} if start else {}
+    steps = SharedSteps(dataset)
+    if card.shares_steps:
+        arguments["once"] = steps if cached else unshared
     folder = locate(card.weights) if card.weights else None
     checksum = card.weights and folder and f"sha256:{content_hash(card.weights, folder)}"
     counts = visible_to(card, dataset)
@@ -126,7 +131,7 @@ def _run(card: MethodCard, dataset: AnnData, threads: int, cached: bool) -> Embe
     embedded = run_method(card, call, cells.tolist(), threads=threads, after=start)
     if checksum:
         embedded.embedding.libraries["weights"] = checksum
-    return embedded
+    return replace(embedded, cost=embedded.cost.then(steps.saved))
 
 
 def _function(card: MethodCard, weights: Path | None) -> "partial[Embedding]":

@@ -1,5 +1,6 @@
 """From what a user asks of `bench run embedding` to the jobs that answer it."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from bench.tracks.embedding.genes import listed_genes
 from bench.tracks.embedding.jobs import tasks
 from bench.tracks.embedding.model_files import locate
 from bench.tracks.embedding.protocol import TRACK
+
+_LIBRARIES = 0.6e9  # The bytes that a process takes with no data.
 
 
 def run_methods(
@@ -62,7 +65,7 @@ def run_methods(
     failure = None
     try:
         run.complete(
-            partial(tasks, methods=cards, repeats=repeats),
+            partial(_sized_tasks, cards, repeats),
             partial(_fetch_weights, cards),
             leave_out=[card.id for card in cards if not methods and card.missing()],
         )
@@ -72,6 +75,21 @@ def run_methods(
         name_winners(run.store, files, cards)
     if failure:
         raise failure
+
+
+def _sized_tasks(cards: list[MethodCard], repeats: int, inputs: list[Input]) -> list[Task]:
+    memory = {(data.id, card.id): _peak_memory(data, card) for data in inputs for card in cards}
+    return [
+        replace(task, memory=memory[task.job.dataset, task.job.method])
+        for task in tasks(inputs, cards, repeats)
+    ]
+
+
+def _peak_memory(data: Input, card: MethodCard) -> float:
+    """Roughly, in bytes. The counts are held twice while they are read."""
+    n_cells, counts = data.size()
+    working = 1000 * card.peak_kb_per_cell * n_cells + (2 * counts if card.changes_counts else 0)
+    return _LIBRARIES + counts + max(counts, working)
 
 
 def _check_gene_lists(cards: list[MethodCard], data: Input) -> None:
