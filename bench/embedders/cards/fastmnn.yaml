@@ -12,5 +12,6 @@ function: bench.embedders.mnn:fast_mnn
 parameters: {n_genes: 4000, n_components: 25}
 more_parameters: {genes: null, n_neighbors: 15}
 changes_counts: false
+peak_kb_per_cell: 30
 libraries: [scranpy]
 extra: fastmnn

@@ -78,6 +78,8 @@ def run_methods(
 
 
 def _sized_tasks(cards: list[MethodCard], repeats: int, inputs: list[Input]) -> list[Task]:
+    # The hungriest methods are the slower ones too, and would be left running alone at the end.
+    cards = sorted(cards, key=lambda card: -card.peak_kb_per_cell)
     memory = {(data.id, card.id): _peak_memory(data, card) for data in inputs for card in cards}
     return [
         replace(task, memory=memory[task.job.dataset, task.job.method])
