@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import shlex
 import sys
 import warnings
 from enum import StrEnum
@@ -173,8 +174,8 @@ def _verdict(
         warnings.filterwarnings("ignore", ".* seems to have seen the labels")  # Said below.
         result = compare(adata, keys or None, repeats=repeats, controls=bool(repeats), **options)
     show_verdict(result.verdict)
-    for warning in result.warnings.values():
-        warn(warning)
+    for name, warning in result.warnings.items():
+        warn(f"{warning} To rank the others without it, add --saw-labels {shlex.quote(name)}")
     if out:
         write_table(result.scores, out)
     if figure:

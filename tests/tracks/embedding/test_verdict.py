@@ -136,7 +136,7 @@ def test_repeats_on_other_cells_are_not_compared_as_if_paired():
 def test_it_says_which_metrics_the_halves_were_too_small_for():
     whole = verdict_of({"a": MIXED, "b": {}})
     verdict = Verdict(whole.scores, whole.repeats.query("metric != 'kBET'").assign(share=0.025))
-    assert "samples of 2.5%" in verdict.covers and "too few cells for kBET" in verdict.covers
+    assert "each with 2.5%" in verdict.covers and "too few cells for kBET" in verdict.covers
     assert "kBET" not in verdict.sentence
 
 

@@ -76,7 +76,7 @@ def _too_rare(cells: Cells, held: float, wanted: float) -> str:
     if rare.empty:
         return ""
     names = listed(sorted(map(str, rare.index)))
-    return f"A sample has under {fewest} cells of {names}, so a lead in those alone may be missed."
+    return f"A subset has under {fewest} cells of {names}, so a lead in those alone may be missed."
 
 
 def _groups(cells: Cells, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

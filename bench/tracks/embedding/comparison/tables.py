@@ -11,7 +11,7 @@ from rich.table import Table
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.terminal.escapes import plain
 from bench.terminal.output import NO_VALUE, console, interval, number, say, table_of
-from bench.tracks.embedding.comparison.verdict import RANKED, Verdict
+from bench.tracks.embedding.comparison.verdict import CONTROL, RANKED, Verdict
 
 # More methods than this don't fit side by side in a terminal.
 _COLUMNS = 5
@@ -29,8 +29,13 @@ def show_verdict(verdict: Verdict) -> None:
 
 
 def show_scores(verdict: Verdict) -> None:
-    for start in range(0, len(verdict.roles), _COLUMNS):
-        console.print(_scores(verdict, verdict.roles.index[start : start + _COLUMNS]))
+    roles = verdict.roles
+    for title, methods in {
+        "Scores (higher is better)": roles.index[roles != CONTROL],
+        "Controls, for scale": roles.index[roles == CONTROL],
+    }.items():
+        for start in range(0, len(methods), _COLUMNS):
+            console.print(_scores(verdict, title, methods[start : start + _COLUMNS]))
 
 
 def verdict_text(verdict: Verdict, notes: Sequence[str]) -> str:
@@ -48,10 +53,10 @@ def score_texts(verdict: Verdict, decimals: int) -> pd.DataFrame:
     return verdict.values.map(number, decimals=decimals).mask(verdict.failed, "failed")
 
 
-def _scores(verdict: Verdict, methods: pd.Index) -> Table:
+def _scores(verdict: Verdict, title: str, methods: pd.Index) -> Table:
     texts = score_texts(verdict, 4).loc[methods]
     return table_of(
-        "Scores (higher is better)",
+        title,
         ["Metric", *map(verdict.name, methods)],
         ((m.id + " (unscored)" * (not m.scored), *texts[m.id]) for m in METRICS.values()),
     )

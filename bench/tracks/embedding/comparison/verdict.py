@@ -128,15 +128,17 @@ class Verdict:
         if not self._judge:
             return ""
         values, share = self._judge.values, self._judge.share
-        samples = "halves" if share > 0.45 else f"samples of {100 * share:.2g}%"
+        count, are_halves = len(values.index.unique(0)), share > 0.45
+        parts = "halves" if are_halves else "subsets"
+        size = "" if are_halves else f", each with {100 * share:.2g}%"
         text = (
-            f"Leads were tested on {len(values.index.unique(0))} random {samples} of the cells. "
+            f"Leads were tested on {count} random {parts}{size} of the cells. "
             "The verdict covers other cells of these samples: not other donors, or another "
             "training run."
         )
         scored = self.values.loc[self._ranks.index, SCORED].dropna(axis="columns", how="all")
         if lost := [metric for metric in scored if values[metric].isna().all()]:
-            text += f" The {samples} had too few cells for {listed(lost)}."
+            text += f" The {parts} had too few cells for {listed(lost)}."
         return " ".join([text, *self._samples["note"].fillna("")[:1]]).strip()
 
     @cached_property
