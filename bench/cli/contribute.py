@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bench.cli.options import DEFAULT_TRACK, TrackName
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known
 from bench.terminal.options import CONTRIBUTIONS, RESULTS, Contributions, Results
 from bench.terminal.output import say, warn
 from bench.track import tracks
@@ -158,8 +158,7 @@ def verify(
     from bench.contributions.verify import verify
 
     checked = check(contributions, results)
-    if method not in checked.problems:
-        raise unknown("contribution", method, checked.problems)
+    known("contribution", method, checked.problems)
     refuse(f"{method} doesn't pass the check.", checked.problems[method])
     contribution = checked.sound[method]
     source = contributions / method if contribution.genes else embeddings

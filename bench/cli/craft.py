@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bench.datasets.designs import DESIGNS
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known
 from bench.terminal.options import Cells, CountsFile, Layer, NeededLabel, Rows, refuse_replacing
 from bench.terminal.output import say
 
@@ -38,8 +38,7 @@ def craft(
     from bench.datasets.craft import craft_file
     from bench.exchange.counts import write_counts
 
-    if design not in DESIGNS:
-        raise unknown("design", design, DESIGNS)
+    known("design", design, DESIGNS)
     if out.suffix.lower() != ".h5ad":
         raise BenchError(f"The crafted counts are written as .h5ad, and {out} is not such a name.")
     refuse_replacing(out, file)

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 from joblib import cpu_count
 
-from bench.contributions.cards import ContributionCard
-from bench.contributions.downloads import download, refuse_swapped
+from bench import web
+from bench.contributions.cards import ContributionCard, SubmittedFile
 from bench.contributions.entry import as_scores, files_in, read_entries
 from bench.contributions.folder import Contribution
 from bench.contributions.records import RECORD_FILE, Verification, verified_folder
@@ -19,7 +19,7 @@ from bench.errors import BenchError
 from bench.results.load import Tables
 from bench.results.schema import Outcome
 from bench.results.store import Store
-from bench.storage import replacing
+from bench.storage import replacing, sha256
 from bench.terminal.output import say
 
 TOLERANCE = 0.005
@@ -81,11 +81,11 @@ def _gather(card: ContributionCard, source: Path | None, scratch: Path) -> dict[
         name = f"{dataset}.{expected.file_type}"
         if local := [path for path in at_hand.get(dataset, []) if path.name.casefold() == name]:
             files[dataset] = local[0]
-            refuse_swapped(local[0], expected, origin=local[0])
+            _refuse_swapped(local[0], expected, origin=local[0])
         elif expected.url:
             say(f"Downloading {expected.url} ({expected.size:,} bytes).")
             files[dataset] = scratch / name
-            download(expected.url, expected, files[dataset])
+            _download(expected.url, expected, files[dataset])
         else:
             raise BenchError(
                 f"The card has no url for {dataset}. Pass --embeddings a folder that holds {name}."
@@ -111,3 +111,25 @@ def _disagreements(
 
 def _shown(score: ScoreRow) -> str:
     return score.status if score.value is None else f"{score.value:.4f}"
+
+
+def _refuse_swapped(path: Path, expected: SubmittedFile, *, origin: object) -> None:
+    if (size := path.stat().st_size) != expected.size:
+        fault = f"it has {size:,} bytes, and the card says {expected.size:,}"
+    elif (digest := sha256(path)) != expected.sha256:
+        fault = f"its SHA-256 is {digest}, and the card says {expected.sha256}"
+    else:
+        return
+    raise BenchError(f"{origin} is not the file that was submitted: {fault}.")
+
+
+def _download(url: str, expected: SubmittedFile, target: Path) -> None:
+    def refuse_longer(size: int, _total: int) -> None:
+        if size > expected.size:
+            raise BenchError(
+                f"{url} is not the file that was submitted: it has more than the "
+                f"{expected.size:,} bytes that the card says."
+            )
+
+    web.download(url, target, refuse_longer)
+    _refuse_swapped(target, expected, origin=url)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import yaml
 
 from bench.cards import Card, Record
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known
 
 CARDS = Path(__file__).with_name("cards")
 
@@ -110,16 +110,13 @@ def dataset_cards() -> dict[str, DatasetCard]:
 
 
 def dataset_card(dataset_id: str) -> DatasetCard:
-    if dataset_id not in dataset_cards():
-        raise unknown("dataset", dataset_id, dataset_cards())
-    return dataset_cards()[dataset_id]
+    return dataset_cards()[known("dataset", dataset_id, dataset_cards())]
 
 
 def collection_ids(collection: str) -> list[str]:
     cards = dataset_cards().values()
-    if ids := [card.id for card in cards if card.collection == collection]:
-        return ids
-    raise unknown("collection", collection, (card.collection for card in cards))
+    known("collection", collection, [card.collection for card in cards])
+    return [card.id for card in cards if card.collection == collection]
 
 
 def _inherit(fields: dict[str, Any], written: dict[str, dict[str, Any]]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from anndata import AnnData
 from bench.cards import Record
 from bench.datasets.catalog import Split
 from bench.datasets.fingerprint import fingerprint
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known, unknown
 
 
 class Limits(Record):
@@ -79,8 +79,7 @@ def _check_names(obs: pd.DataFrame, split: Split) -> None:
     if set(batches) <= set(split.query_batches):
         raise BenchError("Every batch is in the query, which leaves no reference.")
     for label in split.unseen_labels:
-        if label not in labels:
-            raise unknown("label", label, labels)
+        known("label", label, labels)
 
 
 def _check_labels(reference: set[str], query: set[str], split: Split) -> None:

@@ -1,10 +1,12 @@
-"""A table of shaded numbers, for the template of the same name."""
+"""Shades of table cells, and a table of shaded numbers for the template of the same name."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+
+DEEPEST = 8
 
 
 class Heading(NamedTuple):
@@ -43,3 +45,11 @@ def squares(
         return Square(write(value), "undefined" if np.isnan(value) else "")
 
     return [list(map(square, *row)) for row in zip(values.tolist(), levels.tolist(), strict=True)]
+
+
+def shades(goodness: np.ndarray) -> np.ndarray:
+    """A level for each value, from 0 at the least to `DEEPEST` at the greatest; NaN for none."""
+    known = goodness[~np.isnan(goodness)]
+    if known.size == 0 or known.min() == known.max():
+        return np.full(goodness.shape, np.nan)
+    return np.floor((goodness - known.min()) / (known.max() - known.min()) * DEEPEST + 0.5)

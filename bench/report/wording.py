@@ -1,6 +1,7 @@
 """How numbers, names and verdicts are written."""
 
 from math import isnan
+from typing import NamedTuple
 
 from bench.datasets.catalog import dataset_cards
 from bench.embedders.routes.catalog import route_cards
@@ -52,3 +53,15 @@ def dataset_name(dataset: str) -> str:
 def route_name(route: str) -> str:
     card = route_cards().get(route)
     return card.name if card else route
+
+
+class Evidence(NamedTuple):
+    """How one of a paper's findings fares in our tables, for the `findings` macro."""
+
+    checks: list[bool]
+    """Whether each part of the finding holds."""
+    text: str
+
+    @property
+    def verdict(self) -> str:
+        return "agrees" if all(self.checks) else "partly" if any(self.checks) else "differs"

@@ -17,7 +17,7 @@ from bench.datasets.files.layers import FoundCounts, choose_counts, find_counts
 from bench.datasets.files.obsm import embeddings_in, passed_over
 from bench.datasets.files.sheets import is_table
 from bench.datasets.files.tables import read_count_table, read_embedding_table
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known, unknown
 
 ROWS = ("cells", "genes")
 
@@ -118,8 +118,7 @@ def _add_embeddings(adata: AnnData, saved: SavedAnnData, keys: Sequence[str] | N
     present = saved.names_in("obsm")
     if keys is not None:
         for key in keys:
-            if key not in present:
-                raise unknown("embedding", key, present)
+            known("embedding", key, present)
             adata.obsm[key] = saved.read(f"obsm/{key}")
         return []
     others: dict[str, str] = {}

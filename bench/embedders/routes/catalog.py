@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench.cards import read_cards
 from bench.embedders.catalog import MethodCard
-from bench.errors import unknown
+from bench.errors import known
 
 
 class RouteCard(MethodCard):
@@ -26,6 +26,4 @@ def route_cards() -> dict[str, RouteCard]:
 
 
 def route_card(route_id: str) -> RouteCard:
-    if route_id not in route_cards():
-        raise unknown("route", route_id, route_cards())
-    return route_cards()[route_id]
+    return route_cards()[known("route", route_id, route_cards())]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known
 from bench.metrics.atlas import batch, bio, classification, cms, kbet, mapping, unseen
 from bench.metrics.atlas.catalog import METRICS, SCORED
 from bench.metrics.atlas.cycle import cell_cycle
@@ -51,10 +51,7 @@ def score_atlas(
     >>> f1.value, unseen.note
     (1.0, 'The query has no unseen label.')
     """
-    metrics = list(metrics)
-    for metric in metrics:
-        if metric not in METRICS:
-            raise unknown("atlas metric", metric, METRICS)
+    metrics = [known("atlas metric", metric, METRICS) for metric in metrics]
     reference = _checked("reference", reference, split.reference)
     query = _checked("query", query, split.query)
     if reference.shape[1] != query.shape[1]:

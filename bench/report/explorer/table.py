@@ -12,7 +12,7 @@ import pandas as pd
 
 from bench.ranking.means import EXACT_DECIMALS, positions, settled, would_be
 from bench.report.explorer.model import Column, Explorer, Group, Note, Row, Uncertainty
-from bench.report.shading import shades
+from bench.report.heatmap import shades
 from bench.report.wording import DASH, counted, number, signed
 
 _NOTES_IN_A_TIP = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bench.contributions.own_methods import choose_selector
 from bench.datasets.designs import DESIGNS
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known
 from bench.runner.inputs import Input
 from bench.runner.run import split_by_stored
 from bench.runner.task import Task
@@ -47,8 +47,7 @@ class CraftedRequest:
 
     def __post_init__(self) -> None:
         for name in self.designs:
-            if name not in (*DESIGNS, UNCRAFTED):
-                raise unknown("design", name, [*DESIGNS, UNCRAFTED])
+            known("design", name, [*DESIGNS, UNCRAFTED])
         if self.host is None and (self.keep or self.keep_batch):
             raise BenchError("--keep and --keep-batch describe a base. Name its host with --host.")
         if self.host is None and self.designs and (self.whole or self.compare):

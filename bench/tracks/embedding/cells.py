@@ -11,7 +11,7 @@ from scipy import sparse
 from bench.datasets.cells import groups_of
 from bench.datasets.files.limits import refuse_wide
 from bench.datasets.files.obsm import embeddings_in, passed_over
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known
 
 FEWEST_CELLS = 3
 
@@ -41,10 +41,7 @@ def choose_embeddings(
     if not keys:
         reasons = ["There is no embedding in obsm to score.", *passed_over(others)]
         raise BenchError(" ".join(reasons))
-    for key in keys:
-        if key not in adata.obsm:
-            raise unknown("embedding", key, adata.obsm)
-    return keys, others
+    return [known("embedding", key, adata.obsm) for key in keys], others
 
 
 def arrange_embeddings(

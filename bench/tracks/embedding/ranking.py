@@ -7,7 +7,7 @@ import pandas as pd
 
 from bench.datasets.catalog import dataset_cards
 from bench.embedders.catalog import BASELINE_OF_TYPE, UNRANKED_TYPES, method_cards
-from bench.errors import BenchError, unknown
+from bench.errors import BenchError, known
 from bench.metrics.embedding.catalog import FAMILIES, METRICS
 from bench.ranking.families import AGGREGATE, Families
 from bench.ranking.leads import real_leads, verdicts
@@ -157,8 +157,7 @@ def _checked(scores: pd.DataFrame) -> pd.DataFrame:
             raise BenchError(f"Row {scores[column].isna().idxmax()} has no {column}.")
     rows = scores[names].astype(str)
     for metric in rows["metric"].unique():
-        if metric not in METRICS:
-            raise unknown("metric", metric, METRICS)
+        known("metric", metric, METRICS)
     for column in scores.columns.intersection(["fingerprint", "protocol"]):
         versions = scores[column].groupby(rows["dataset"]).nunique()
         if (versions > 1).any():

@@ -9,9 +9,8 @@ import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES
 from bench.ranking.families import AGGREGATE
-from bench.report.heatmap import Heatmap
+from bench.report.heatmap import DEEPEST, Heatmap, shades
 from bench.report.plot import Plot
-from bench.report.shading import DEEPEST, shades
 from bench.report.wording import number
 from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.ranking import OVERALL

@@ -8,8 +8,7 @@ import pandas as pd
 
 from bench.metrics.atlas.catalog import CATEGORIES
 from bench.ranking.means import settled
-from bench.report.evidence import Evidence
-from bench.report.wording import counted, dataset_name, number, signed
+from bench.report.wording import Evidence, counted, dataset_name, number, signed
 from bench.selectors.catalog import selector_cards
 from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.analyses.routes import less_scvi, paired

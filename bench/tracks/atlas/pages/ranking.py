@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bench.metrics.atlas.catalog import SCORED
-from bench.report.shading import shades
+from bench.report.heatmap import shades
 from bench.report.wording import number
 from bench.tracks.atlas.board import RouteBoard
 from bench.tracks.atlas.pages.analyses.sizes import by_size, sweeps

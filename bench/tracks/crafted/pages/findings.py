@@ -8,8 +8,7 @@ import pandas as pd
 
 from bench.datasets.designs import DESIGNS
 from bench.ranking.means import settled
-from bench.report.evidence import Evidence
-from bench.report.wording import counted, number
+from bench.report.wording import Evidence, counted, number
 from bench.selectors.catalog import selector_cards
 from bench.tracks.crafted.board import CraftedBoard
 from bench.tracks.crafted.protocol import PAPERS_SELECTORS, UNCRAFTED, WHOLE

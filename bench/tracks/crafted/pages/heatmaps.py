@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from bench.datasets.designs import DESIGNS, REGIONS
-from bench.report.heatmap import Heading, Heatmap, Square, squares
-from bench.report.shading import DEEPEST, shades
+from bench.report.heatmap import DEEPEST, Heading, Heatmap, Square, shades, squares
 from bench.report.wording import counted, number
 from bench.tracks.crafted.pages.view import CraftedView
 from bench.tracks.crafted.protocol import UNCRAFTED, WHOLE

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.datasets.designs import DESIGNS, SIZES
-from bench.report.heatmap import Heading, Heatmap, Square
+from bench.report.heatmap import DEEPEST, Heading, Heatmap, Square
 from bench.report.page import selector_url
 from bench.report.plot import INK, Plot, Scale, Series
-from bench.report.shading import DEEPEST
 from bench.report.wording import DASH, number, standing
 from bench.tracks.crafted.advice import Advice
 from bench.tracks.crafted.protocol import RANDOM

@@ -5,8 +5,7 @@ import pandas as pd
 
 from bench.embedders.catalog import BASELINE_OF_TYPE
 from bench.metrics.embedding.catalog import METRICS
-from bench.report.heatmap import Heading, Heatmap, squares
-from bench.report.shading import DEEPEST
+from bench.report.heatmap import DEEPEST, Heading, Heatmap, squares
 from bench.report.wording import counted, signed
 from bench.tracks.embedding.pages.view import EmbeddingView
 

@@ -10,10 +10,9 @@ from bench.metrics.cards import Metric
 from bench.metrics.embedding.catalog import METRICS
 from bench.report.explorer.model import Explorer
 from bench.report.explorer.table import ShownTable, unit_table
-from bench.report.heatmap import Heading, Heatmap, Square, squares
+from bench.report.heatmap import DEEPEST, Heading, Heatmap, Square, shades, squares
 from bench.report.maps import maps_json
 from bench.report.page import Page
-from bench.report.shading import DEEPEST, shades
 from bench.report.wording import counted, number
 from bench.results.grouping import of_datasets
 from bench.tracks.embedding.board import EmbeddingBoard

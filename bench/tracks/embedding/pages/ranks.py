@@ -6,10 +6,9 @@ from bench.ranking.families import WEIGHT_DRAWS
 from bench.ranking.leads import FEWEST_GROUPS
 from bench.ranking.means import RESAMPLES
 from bench.report.explorer.model import Explorer
-from bench.report.heatmap import Heading, Heatmap, Square, squares
+from bench.report.heatmap import Heading, Heatmap, Square, shades, squares
 from bench.report.page import Page
 from bench.report.scatter import Point, ScatterAxis, pareto_front, scatter
-from bench.report.shading import shades
 from bench.report.wording import counted, number
 from bench.tracks.embedding.pages.view import EmbeddingView
 from bench.tracks.embedding.reweighting import biology_and_batch, win_shares
