@@ -48,7 +48,10 @@ class RunOptions:
         ),
     ] = None
     jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Jobs at a time. Default: one per core.")
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Jobs at a time. Default: one per core, if they fit."
+        ),
     ] = None
     shard: Annotated[
         Shard | None,

@@ -37,9 +37,9 @@ def test_rank_reads_the_users_folder_or_points_to_it(tmp_path, made_up):
         return CliRunner().invoke(app, ["rank", *options], catch_exceptions=False).output
 
     made_up.write(tmp_path / "my-results", "patients", "pca")
-    assert "Collection: own" in printed()
+    assert "Dataset: patients" in printed()
     made_up.write(tmp_path / "results", "skin", "pca")
-    assert "Collection: own" not in printed() and "--results my-results" in printed()
+    assert "Dataset: patients" not in printed() and "--results my-results" in printed()
     assert "my-results" not in printed("--results", "results")
 
 
