@@ -52,17 +52,24 @@ def rank(scores: pd.DataFrame) -> pd.DataFrame:
     0      b             1.0
     1      a             2.0
     """
-    ranks = dataset_ranks(mean_over_seeds(scores))
-    # This table was released with the rank that a method has on joining the field, which is half
-    # a place more than its rank between the field's members.
-    ranks.loc[~ranks["in_field"], [*FAMILIES, AGGREGATE]] += 0.5
-    ranks[AGGREGATE] = settled(ranks[AGGREGATE])
+    ranks = ranks_on_joining(mean_over_seeds(scores))
     return ranks.sort_values(["dataset", AGGREGATE, "method"], ignore_index=True)[RANK_COLUMNS]
 
 
 def mean_over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
     """One row per dataset, method and metric, with `value, status, note, method_type`."""
     return over_seeds(_checked(scores), [*KEYS, "metric"])
+
+
+def ranks_on_joining(values: pd.DataFrame) -> pd.DataFrame:
+    """`dataset_ranks` for `bench.rank` and `bench.plot`, which show no leads.
+
+    A partial method has the rank that it would get on joining the others, which is half a place
+    more than its rank between them.
+    """
+    ranks = dataset_ranks(values)
+    ranks.loc[~ranks["in_field"], [*FAMILIES, AGGREGATE]] += 0.5
+    return ranks.assign(**{AGGREGATE: settled(ranks[AGGREGATE])})
 
 
 def dataset_ranks(values: pd.DataFrame, unverified: Collection[str] = ()) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from plotly.subplots import make_subplots
 
 from bench.errors import BenchError
 from bench.metrics.embedding.catalog import METRICS
-from bench.tracks.embedding.ranking import dataset_ranks, mean_over_seeds
+from bench.tracks.embedding.ranking import mean_over_seeds, ranks_on_joining
 
 _RANK = "Rank"
 _HEADINGS = [_RANK, *(metric.id + "*" * (not metric.scored) for metric in METRICS.values())]
@@ -45,7 +45,7 @@ def plot(scores: pd.DataFrame) -> go.Figure:
     values = mean_over_seeds(scores)
     if values.empty:
         raise BenchError("The scores have no rows.")
-    ranks = dataset_ranks(values)
+    ranks = ranks_on_joining(values)
     panels = {
         dataset: _panel(rows, ranks[ranks["dataset"] == dataset])
         for dataset, rows in values.groupby("dataset")
