@@ -80,7 +80,8 @@ def test_scores_equal_a_local_runs_and_only_the_client_writes(
     assert there.read("scores")["value"].notna().sum() > 30
     for table in ("scores", "labels", "maps", "composition"):
         pd.testing.assert_frame_equal(here.read(table), there.read(table), check_exact=True)
-    assert len(list(dask.folder.rglob("*.npz"))) == 1
+    # The embedding, and the genes and components that it shares with other methods.
+    assert len(list(dask.folder.rglob("*.npz"))) == 3
     assert not list(dask.folder.rglob("*.parquet"))
 
 
