@@ -37,6 +37,8 @@ def behave(how, mark, threads):
             bytearray(2**60)
         case "leaky" if call > 1:
             os.kill(os.getpid(), signal.SIGKILL)
+        case "dawdles":  # Instant jobs would all be stored before a signal could arrive.
+            time.sleep(0.2)
         case "hangs":
             time.sleep(600)
         case "stuck" if not mark.exists():

@@ -15,7 +15,7 @@ def test_a_run_killed_at_random_moments_finishes_with_the_same_tables(store, tmp
     chance = random.Random(0)
     reported = set()
     for how in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
-        with start(store, "works") as run:
+        with start(store, "dawdles") as run:
             lines = [run.stderr.readline() for _ in range(chance.randint(1, 3))]
             time.sleep(chance.uniform(0, 0.03))
             run.send_signal(how)
@@ -27,7 +27,7 @@ def test_a_run_killed_at_random_moments_finishes_with_the_same_tables(store, tmp
         assert reported <= set(jobs["method"]) and set(jobs["status"]) == {"ok"}
 
     undisturbed = Store(tmp_path / "undisturbed", "embedding")
-    assert run_tasks(store, many()) == run_tasks(undisturbed, many()) == 0
+    assert run_tasks(store, many("dawdles")) == run_tasks(undisturbed, many("dawdles")) == 0
     for table in ("scores", "genes"):
         pd.testing.assert_frame_equal(store.read(table), undisturbed.read(table))
     assert store.read("jobs")["job"].tolist() == undisturbed.read("jobs")["job"].tolist()
